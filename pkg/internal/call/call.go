@@ -1,0 +1,64 @@
+// Package call describes a tool call in terms that are the same for every host.
+package call
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
+
+// Kind says what a call does. Its value is the tool name that rules use for it.
+type Kind string
+
+// The kinds of call. The zero Kind is Unknown, which is never read-only.
+const (
+	Unknown    Kind = ""
+	Shell      Kind = "bash"
+	Read       Kind = "read"  // the content of files
+	List       Kind = "ls"    // the names in one directory
+	Find       Kind = "find"  // the names below a directory
+	Grep       Kind = "grep"  // the content of everything below a directory
+	Edit       Kind = "edit"  // changes files, or deletes or moves them
+	Write      Kind = "write" // creates or replaces files
+	Fetch      Kind = "fetch"
+	Meta       Kind = "meta"             // the host's own bookkeeping
+	Inspect    Kind = "automode_inspect" // pmode's inspect tool, its source verified
+	Unparsable Kind = "unparsable"       // PowerShell, or a patch that cannot be read
+)
+
+// Reads reports whether k is a file tool that only reads.
+func (k Kind) Reads() bool { return k == Read || k == List || k == Find || k == Grep }
+
+// Writes reports whether k is a file tool that changes files.
+func (k Kind) Writes() bool { return k == Edit || k == Write }
+
+// Call is one tool call.
+type Call struct {
+	Tool string // the host's name for the tool
+	Kind Kind
+	Dir  string // the absolute directory that relative paths start from
+
+	// Command is the script of a Shell call.
+	Command string
+	// Paths holds every file that a file tool opens, absolute or relative to Dir.
+	// The host's own spellings (~, @, file://) are already undone.
+	Paths []string
+	// Query is the pattern of a Find or Grep call, or the address of a Fetch.
+	Query string
+	// Problem says why a call is Unparsable.
+	Problem string
+	// Input is the tool's arguments as the host sent them. It may be empty.
+	Input json.RawMessage
+}
+
+// Subject is what the call acts on: its command, its files, or else its input.
+func (c Call) Subject() string {
+	return cmp.Or(c.Command, strings.Join(c.Paths, ", "), c.Query, string(c.Input))
+}
+
+// Entry is one item of a conversation's history. Exactly one field is set.
+type Entry struct {
+	Prompt string // the user's own words: never the host's, a subagent's or pmode's
+	Answer string // the agent's prose
+	Call   *Call
+}

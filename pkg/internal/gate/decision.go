@@ -1,0 +1,54 @@
+package gate
+
+// Outcome is what should happen to a call.
+type Outcome string
+
+// The outcomes.
+const (
+	Allow Outcome = "allow"
+	Ask   Outcome = "ask"
+	Block Outcome = "block"
+)
+
+// Kind names the layer that decided. Scripts and logs depend on its values.
+type Kind string
+
+// The kinds, in the order of the layers.
+const (
+	KindSetup      Kind = "setup" // state or config cannot be read, or a limit was passed
+	KindHardDeny   Kind = "deterministic-hard-deny"
+	KindDenyRule   Kind = "permissions.deny"
+	KindAskRule    Kind = "permissions.ask"
+	KindInspect    Kind = "inspect"
+	KindPathDeny   Kind = "deterministic-path-deny"
+	KindReadOnly   Kind = "read-only"
+	KindPlan       Kind = "plan-mode"
+	KindUnparsable Kind = "unparsable"
+	KindAllowRule  Kind = "permissions.allow"
+	KindInside     Kind = "inside-working-directory"
+	KindDefault    Kind = "default-mode"
+	KindReviewer   Kind = "classifier"
+	KindAuto       Kind = "auto-mode"
+)
+
+// Decision is the gate's answer for one call.
+type Decision struct {
+	Outcome Outcome `json:"outcome"`
+	Kind    Kind    `json:"kind"`
+	// Reason names the part of the call that decided, and why. It may quote the
+	// call, so it is not yet safe for a terminal.
+	Reason string `json:"reason"`
+	// Rule is the rule or path pattern that decided, and Source the file it is in.
+	Rule   string `json:"rule,omitempty"`
+	Source string `json:"source,omitempty"`
+	// Suggested holds, for an ask, the narrow allow rules that would together end
+	// such prompts. It is empty where no rule would, or none would be safe.
+	Suggested []string `json:"suggestedRules,omitempty"`
+}
+
+// Layer is what one row of the gate made of a call.
+type Layer struct {
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome,omitempty"` // empty if the row passed the call on
+	Note    string  `json:"note"`
+}
