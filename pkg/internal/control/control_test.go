@@ -1,0 +1,36 @@
+package control
+
+import "testing"
+
+func TestParse(t *testing.T) {
+	tests := []struct{ prompt, verb, arg string }{
+		{"pmode default", Default, ""},
+		{"/pmode plan", Plan, ""},
+		{"  pmode \t auto\r\n", Auto, ""},
+		{"pmode done", Done, ""},
+		{"pmode status", Status, ""},
+		{"pmode execute", Execute, ""},
+		{"pmode auto-depth 5", AutoDepth, "5"},
+		{"pmode auto-depth 3x", AutoDepth, "3x"},
+		{"pmode approve", Approve, ""},
+		{"/pmode approve 4f2a", Approve, "4f2a"},
+
+		{prompt: ""},
+		{prompt: "pmode"},
+		{prompt: "plan"},
+		{prompt: "pmodes plan"},
+		{prompt: "//pmode plan"},
+		{prompt: "/ pmode plan"},
+		{prompt: "pmode auto-depth"},
+		{prompt: "pmode plan show"},
+		{prompt: "pmode install"},
+		{prompt: "pmode approve is broken"},
+		{prompt: "run pmode auto"},
+	}
+	for _, tt := range tests {
+		verb, arg, ok := Parse(tt.prompt)
+		if verb != tt.verb || arg != tt.arg || ok != (tt.verb != "") {
+			t.Errorf("Parse(%q) = %q, %q, %t; want %q, %q", tt.prompt, verb, arg, ok, tt.verb, tt.arg)
+		}
+	}
+}
