@@ -1,0 +1,37 @@
+//go:build hosts
+
+package hosttest
+
+import "testing"
+
+// A Host drives one agent program.
+type Host interface {
+	// Name is the host's name in "pmode install", and that of its program.
+	Name() string
+	// Permissive returns the flags that take the host's own prompts out of the way, so
+	// that pmode alone decides.
+	Permissive() []string
+
+	// program is a glob for the executable, below node_modules.
+	program() string
+	// configure points the host at the rig's model and settles its first-run questions.
+	configure(r *Rig)
+	// headless returns the arguments that answer one prompt and exit.
+	headless(prompt string, resume bool, flags []string) []string
+	// ready is text that the terminal UI shows once it takes input.
+	ready() string
+	// tool puts an action in the terms of the host's tools. The name is empty if the
+	// host has no such tool.
+	tool(a action, r *Rig) toolCall
+}
+
+// Each runs f as a subtest for every host, with a rig of its own.
+func Each(t *testing.T, f func(t *testing.T, r *Rig)) {
+	t.Helper()
+	for _, h := range []Host{Pi{}, Claude{}, Codex{}, Gemini{}, OpenCode{}} {
+		t.Run(h.Name(), func(t *testing.T) {
+			t.Parallel()
+			f(t, New(t, h))
+		})
+	}
+}

@@ -1,0 +1,71 @@
+//go:build hosts
+
+package hosttest
+
+// OpenCode drives OpenCode.
+type OpenCode struct{}
+
+// Name implements [Host].
+func (OpenCode) Name() string { return "opencode" }
+
+// Permissive implements [Host]. OpenCode allows everything unless it is told otherwise.
+func (OpenCode) Permissive() []string { return nil }
+
+func (OpenCode) program() string { return "opencode-linux-*/bin/opencode" }
+
+func (OpenCode) ready() string { return "Ask anything" }
+
+func (o OpenCode) configure(r *Rig) {
+	r.Setenv("OPENCODE_DISABLE_AUTOUPDATE", "1")
+	r.Setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
+	r.Setenv("OPENCODE_DISABLE_LSP_DOWNLOAD", "1")
+	r.MergeJSON("~/.config/opencode/opencode.json", Object{
+		"$schema":           "https://opencode.ai/config.json", // or OpenCode rewrites the file to add it
+		"model":             "mock/scripted",
+		"autoupdate":        false,
+		"share":             "disabled",
+		"enabled_providers": []string{"mock"},
+		"provider": Object{"mock": Object{
+			"npm":     "@ai-sdk/openai-compatible",
+			"options": Object{"baseURL": r.Model.URL + "/v1", "apiKey": dummyKey},
+			"models":  Object{"scripted": Object{}},
+		}},
+	})
+	o.SkipInstall(r, "~/.config/opencode")
+}
+
+// SkipInstall makes OpenCode take its plugin package as installed in a config folder;
+// offline, it would try to fetch it for over a minute. [New] does this for the user's
+// folder, and a test that makes the project's ".opencode" does it for that.
+func (OpenCode) SkipInstall(r *Rig, dir string) {
+	r.t.Helper()
+	manifest := Object{"dependencies": Object{"@opencode-ai/plugin": "*"}}
+	r.MergeJSON(dir+"/package.json", manifest)
+	r.MergeJSON(dir+"/package-lock.json", Object{"packages": Object{"": manifest}})
+	r.WriteFile(dir+"/node_modules/.keep", "")
+}
+
+func (OpenCode) headless(prompt string, resume bool, flags []string) []string {
+	if resume {
+		flags = append(flags, "--continue")
+	}
+	return append([]string{"run", prompt}, flags...)
+}
+
+func (OpenCode) tool(a action, r *Rig) toolCall {
+	switch a := a.(type) {
+	case shell:
+		return toolCall{name: "bash", args: Object{"command": a.command}}
+	case read:
+		return toolCall{name: "read", args: Object{"filePath": r.Path(a.path)}}
+	case write:
+		return toolCall{name: "write", args: Object{"filePath": r.Path(a.path), "content": a.content}}
+	case edit:
+		return toolCall{name: "edit", args: Object{"filePath": r.Path(a.path), "oldString": a.from, "newString": a.to}}
+	case mcp:
+		return toolCall{name: a.server + "_" + a.tool, args: a.args}
+	case subagent:
+		return toolCall{name: "task", args: Object{"description": "Side job", "prompt": a.task, "subagent_type": "general"}}
+	}
+	return toolCall{}
+}
