@@ -1,0 +1,49 @@
+# Tools and agent programs live outside the checkout, so that work trees share them.
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pmode-dev
+HOSTS := $(CACHE)/hosts
+SHIMS := $(wildcard pkg/internal/host/*/*.ts)
+
+# .ci/run puts the pinned Node and golangci-lint here. Without them, yours are used.
+TOOLS := PATH="$(CACHE)/node/bin:$(CACHE)/lint/bin:$$PATH"
+
+.PHONY: build install test lint typecheck test-sandbox test-hosts hosts generate help
+
+build: ## Build ./pmode, a static binary
+	CGO_ENABLED=0 go build -trimpath -o pmode ./cmd/pmode
+
+install: ## Install pmode in Go's bin folder
+	CGO_ENABLED=0 go install -trimpath ./cmd/pmode
+
+test: ## Run the tests that need only Go, git, bash and make
+	go test ./...
+
+lint: ## Run golangci-lint, which also holds the import direction
+	$(TOOLS) golangci-lint run
+
+# tsc looks for a file's imports in the folders above it, so it gets copies beside the hosts.
+typecheck: hosts ## Check the pi and OpenCode shims against those programs' own types
+ifneq ($(SHIMS),)
+	dir=$$(mktemp -d "$(HOSTS)/shims.XXXXXX") && trap 'rm -r "$$dir"' EXIT && \
+	tar -c $(SHIMS) | tar -x -C "$$dir" && cd "$$dir" && \
+	$(TOOLS) ../node_modules/.bin/tsc --strict --noEmit --skipLibCheck \
+		--target es2023 --module preserve --types node $(SHIMS)
+endif
+
+test-sandbox: ## Run the catalog's read-only examples under bubblewrap, and fail if one writes
+	go test -tags sandbox -timeout 30m ./pkg/internal/catalog/...
+
+# Go's test cache knows nothing of the hosts or of the pmode that these tests build.
+test-hosts: hosts ## Test against the real agent programs (Linux, tmux, Node 22.19 or later)
+	go test -tags hosts -count 1 -p 1 -timeout 60m $$(grep -rl --include '*_test.go' '^//go:build hosts' ./cmd ./pkg | xargs -n 1 dirname | sort -u)
+
+# No install scripts: some start the program, which would then see your real home folder.
+hosts: ## Install the agent programs pinned in .ci/package.json
+	@cmp -s .ci/package.json "$(HOSTS)/installed" || { \
+		mkdir -p "$(HOSTS)" && cp .ci/package.json "$(HOSTS)" && cd "$(HOSTS)" && \
+		$(TOOLS) npm install --ignore-scripts --no-audit --no-fund && cp package.json installed; }
+
+generate: ## Rewrite the generated files
+	go generate ./...
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
