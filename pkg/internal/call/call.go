@@ -26,6 +26,21 @@ const (
 	Unparsable Kind = "unparsable"       // PowerShell, or a patch that cannot be read
 )
 
+// KindOf returns the kind that a person means by a tool's name.
+func KindOf(tool string) Kind {
+	switch k := Kind(strings.ToLower(tool)); k {
+	case Shell, Read, List, Find, Grep, Edit, Write, Fetch, Meta, Inspect, Unparsable:
+		return k
+	case "glob":
+		return Find
+	case "webfetch":
+		return Fetch
+	case "powershell":
+		return Unparsable
+	}
+	return Unknown
+}
+
 // Reads reports whether k is a file tool that only reads.
 func (k Kind) Reads() bool { return k == Read || k == List || k == Find || k == Grep }
 
@@ -34,21 +49,21 @@ func (k Kind) Writes() bool { return k == Edit || k == Write }
 
 // Call is one tool call.
 type Call struct {
-	Tool string // the host's name for the tool
-	Kind Kind
-	Dir  string // the absolute directory that relative paths start from
+	Tool string `json:"tool"` // the host's name for the tool
+	Kind Kind   `json:"kind"`
+	Dir  string `json:"cwd"` // the absolute directory that relative paths start from
 
 	// Command is the script of a Shell call.
-	Command string
+	Command string `json:"command"`
 	// Paths holds every file that a file tool opens, absolute or relative to Dir.
 	// The host's own spellings (~, @, file://) are already undone.
-	Paths []string
+	Paths []string `json:"paths"`
 	// Query is the pattern of a Find or Grep call, or the address of a Fetch.
-	Query string
+	Query string `json:"query"`
 	// Problem says why a call is Unparsable.
-	Problem string
+	Problem string `json:"problem"`
 	// Input is the tool's arguments as the host sent them. It may be empty.
-	Input json.RawMessage
+	Input json.RawMessage `json:"input"`
 }
 
 // Subject is what the call acts on: its command, its files, or else its input.

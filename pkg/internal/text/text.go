@@ -2,10 +2,15 @@
 package text
 
 import (
+	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Line escapes everything in s that a terminal would act on or hide, line breaks
@@ -29,6 +34,24 @@ func escape(s, keep string) string {
 		s = s[size:]
 	}
 	return b.String()
+}
+
+// JSON escapes, in encoded JSON, the control characters that JSON itself allows.
+func JSON(encoded string) string {
+	var b strings.Builder
+	for _, r := range encoded {
+		if r < 0x7f || !unicode.IsControl(r) && !unicode.Is(unicode.Bidi_Control, r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		}
+	}
+	return b.String()
+}
+
+// NewReader decodes a text file by its byte order mark, and as UTF-8 if it has none.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, xunicode.BOMOverride(transform.Nop))
 }
 
 // Cut shortens s to at most limit characters by dropping its middle, because a
