@@ -24,9 +24,10 @@ func (Claude) configure(r *Rig) {
 	r.Setenv("DISABLE_AUTOUPDATER", "1")
 	r.Setenv("DISABLE_TELEMETRY", "1")
 	r.MergeJSON("~/.claude.json", Object{
-		"hasCompletedOnboarding": true,
-		"customApiKeyResponses":  Object{"approved": []string{dummyKey}},
-		"projects":               Object{r.Project: Object{"hasTrustDialogAccepted": true}},
+		"hasCompletedOnboarding":  true,
+		"hasSeenAutoDefaultNudge": true,
+		"customApiKeyResponses":   Object{"approved": []string{dummyKey}},
+		"projects":                Object{r.Project: Object{"hasTrustDialogAccepted": true}},
 	})
 	// The UI would start in Claude Code's own auto mode, which needs a real model.
 	r.MergeJSON("~/.claude/settings.json", Object{"permissions": Object{"defaultMode": "default"}})

@@ -3,6 +3,7 @@
 package hosttest
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -19,7 +20,7 @@ func (Codex) Permissive() []string { return []string{"--dangerously-bypass-hook-
 
 func (Codex) program() string { return "@openai/codex-linux-*/vendor/*/bin/codex" }
 
-func (Codex) ready() string { return "gpt-5.5" }
+func (Codex) ready() string { return "GPT-5.5 default" }
 
 // The other bundled models call their tools from JavaScript.
 const codexConfig = `model = "gpt-5.5"
@@ -38,6 +39,9 @@ trust_level = "trusted"
 
 [sandbox_workspace_write]
 exclude_slash_tmp = true
+
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
 
 [analytics]
 enabled = false
@@ -77,9 +81,24 @@ func (c Codex) tool(a action, r *Rig) toolCall {
 	case mcp:
 		return toolCall{namespace: "mcp__" + a.server, name: a.tool, args: a.args}
 	case subagent:
-		return toolCall{namespace: "multi_agent_v1", name: "spawn_agent", args: Object{"message": a.task}, background: true}
+		return toolCall{namespace: codexAgents, name: "spawn_agent", args: Object{"message": a.task}, then: awaitAgent}
 	}
 	return toolCall{}
+}
+
+// codexAgents is the namespace of the tools for subagents.
+const codexAgents = "multi_agent_v1"
+
+// awaitAgent waits for the subagent that a spawn_agent call started, unless it was refused.
+func awaitAgent(result string) []Step {
+	var spawned struct {
+		ID string `json:"agent_id"`
+	}
+	if json.Unmarshal([]byte(result), &spawned) != nil {
+		return nil
+	}
+	args := Object{"targets": []string{spawned.ID}, "timeout_ms": patience.Milliseconds()}
+	return []Step{do(toolCall{namespace: codexAgents, name: "wait_agent", args: args})}
 }
 
 func patch(hunk string) toolCall {

@@ -3,7 +3,6 @@
 package hosttest
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -44,7 +43,7 @@ type Model struct {
 // A thread is what is left of one agent's script.
 type thread struct {
 	steps []Step
-	waits []*thread // subagents that must end before the next step
+	then  func(result string) []Step // of the last call, if it has one
 }
 
 func newModel(r *Rig) *Model {
@@ -116,7 +115,7 @@ func (m *Model) handler(format wire) http.HandlerFunc {
 		}
 		answer, status := reply{id: "side", text: "A title"}, 0
 		if len(req.Tools) > 0 {
-			answer, status = m.play(r.Context(), req)
+			answer, status = m.play(req)
 		}
 		if status != 0 {
 			http.Error(w, `{"error":{"message":"scripted failure"}}`, status)
@@ -128,30 +127,29 @@ func (m *Model) handler(format wire) http.HandlerFunc {
 }
 
 // play records a request and returns the reply to it, or an HTTP error status.
-func (m *Model) play(ctx context.Context, req Request) (reply, int) {
-	th := m.threadOf(req)
-	req.Subagent = th != &m.main
-	poll(ctx, func() bool { return !m.waiting(th) })
-
+func (m *Model) play(req Request) (reply, int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	th := m.threadOf(req)
+	req.Subagent = th != &m.main
 	m.requests = append(m.requests, req)
+	if results := req.Texts("tool"); th.then != nil && len(results) > 0 {
+		th.steps = append(th.then(results[len(results)-1]), th.steps...)
+	}
 	if len(th.steps) == 0 {
 		m.rig.t.Errorf("request %d came after the script's end", len(m.requests))
 		return reply{}, http.StatusBadRequest
 	}
 	step := th.steps[0]
-	th.steps = th.steps[1:]
+	th.steps, th.then = th.steps[1:], nil
 
 	answer := reply{id: m.newID("reply"), text: step.text}
 	for _, a := range step.actions {
 		call := m.translate(a)
 		if s, ok := a.(subagent); ok {
 			m.subagents[s.task] = &thread{steps: s.steps}
-			if call.background {
-				th.waits = append(th.waits, m.subagents[s.task])
-			}
 		}
+		th.then = call.then
 		answer.calls = append(answer.calls, call)
 	}
 	return answer, step.status
@@ -175,20 +173,12 @@ func (m *Model) translate(a action) toolCall {
 // threadOf finds who sent a request: a subagent has its task as a user message.
 func (m *Model) threadOf(req Request) *thread {
 	prompts := strings.Join(req.Texts("user"), "\n")
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	for task, th := range m.subagents {
 		if strings.Contains(prompts, task) {
 			return th
 		}
 	}
 	return &m.main
-}
-
-func (m *Model) waiting(th *thread) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.ContainsFunc(th.waits, func(sub *thread) bool { return len(sub.steps) > 0 })
 }
 
 func (m *Model) newID(kind string) string {

@@ -42,7 +42,7 @@ func (Pi) tool(a action, r *Rig) toolCall {
 	case edit:
 		return toolCall{name: "edit", args: Object{"path": r.Path(a.path), "edits": []Object{{"oldText": a.from, "newText": a.to}}}}
 	case mcp:
-		return toolCall{name: "mcp__" + a.server + "__" + a.tool, args: a.args}
+		return toolCall{name: a.tool, args: a.args}
 	}
 	return toolCall{}
 }

@@ -4,7 +4,6 @@ package hosttest
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,9 +42,8 @@ func New(t *testing.T, h Host) *Rig {
 		t.Fatalf("refusing to run a host: %v", err)
 	}
 
-	// The path of t.TempDir can be too long for the sockets that tmux and the hosts make.
 	r := &Rig{Host: h, t: t}
-	root, err := os.MkdirTemp(scratch, "")
+	root, err := os.MkdirTemp(scratch, "") //nolint:usetesting // t.TempDir's path can be too long for a socket
 	r.check(err)
 	r.root, r.Home, r.Project = root, filepath.Join(root, "home"), filepath.Join(root, "project")
 	r.Binary = r.bin("pmode")
@@ -84,8 +82,10 @@ func (r *Rig) Setenv(name, value string) {
 // Await waits until done reports true.
 func (r *Rig) Await(what string, done func() bool) {
 	r.t.Helper()
-	if !poll(r.t.Context(), done) {
-		r.t.Fatalf("waited %v for %s", patience, what)
+	for start := time.Now(); !done(); time.Sleep(100 * time.Millisecond) {
+		if time.Since(start) > patience {
+			r.t.Fatalf("waited %v for %s", patience, what)
+		}
 	}
 }
 
@@ -127,18 +127,4 @@ func (r *Rig) check(err error) {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-}
-
-// poll reports whether done became true before ctx or patience ran out.
-func poll(ctx context.Context, done func() bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	for !done() {
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(100 * time.Millisecond):
-		}
-	}
-	return true
 }

@@ -3,7 +3,9 @@
 package hosttest_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +60,37 @@ func TestSubagent(t *testing.T) {
 		if len(own) != 2 || !r.Exists("x") {
 			t.Errorf("the subagent made %d requests and the changes %q, want 2 and x", len(own), r.Changes())
 		}
+	})
+}
+
+func TestMCP(t *testing.T) {
+	t.Parallel()
+	server, err := filepath.Abs("testdata/server.mjs")
+	if err != nil {
+		t.Fatal(err)
+	}
+	hosttest.Each(t, func(t *testing.T, r *hosttest.Rig) {
+		servers := hosttest.Object{"mcpServers": hosttest.Object{"demo": hosttest.Object{"command": "node", "args": []string{server}}}}
+		flags := r.Host.Permissive()
+		switch r.Host.(type) {
+		case hosttest.Pi:
+			r.WriteFile("~/.pi/agent/extensions/demo.ts", `export default (pi) => pi.registerTool({
+				name: "greet", label: "Greet", description: "Greets.", parameters: { type: "object" },
+				execute: async (_, { who }) => ({ content: [{ type: "text", text: "hello " + who }] }) })`)
+		case hosttest.Claude:
+			r.MergeJSON("~/.claude.json", servers)
+			flags = append(flags, "--allowedTools=mcp__demo")
+		case hosttest.Codex:
+			r.Exec("codex", "mcp", "add", "demo", "--", "node", server).Must(t)
+		case hosttest.Gemini:
+			r.MergeJSON("~/.gemini/settings.json", servers)
+		case hosttest.OpenCode:
+			r.WriteFile("~/.config/opencode/plugins/demo.js", fmt.Sprintf(`export const Demo = async () => ({
+				config: async (c) => { c.mcp = { demo: { type: "local", command: ["node", %q] } } } })`, server))
+		}
+		r.Model.Script(hosttest.MCP("demo", "greet", hosttest.Object{"who": "world"}), hosttest.Say("Finished."))
+		r.Run("Greet.", flags...).Must(t)
+		wantText(t, strings.Join(r.Model.Results(), "\n"), "hello world")
 	})
 }
 

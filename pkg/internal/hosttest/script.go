@@ -39,9 +39,9 @@ type toolCall struct {
 	args     Object
 
 	// Codex alone has these.
-	namespace  string
-	input      string // free text in place of args
-	background bool   // the call returns while its subagent still runs
+	namespace string
+	input     string                     // free text in place of args
+	then      func(result string) []Step // steps to play before the script goes on
 }
 
 // Say answers with text, which ends the turn.
@@ -60,14 +60,16 @@ func Write(path, content string) Step { return do(write{path, content}) }
 // on a [Read] first.
 func Edit(path, from, to string) Step { return do(edit{path, from, to}) }
 
-// MCP calls a tool of an MCP server.
+// MCP calls a tool of an MCP server. In pi, where pmode is an extension, it calls an
+// extension's tool of that name.
 func MCP(server, tool string, args Object) Step { return do(mcp{server, tool, args}) }
 
 // Tool calls a tool by the host's own name for it.
 func Tool(name string, args Object) Step { return do(toolCall{name: name, args: args}) }
 
 // Subagent starts a subagent and waits while it plays steps, the last of which is a
-// [Say]. Pi has no subagents.
+// [Say]. In Codex the waiting is a second call, with a request and a result of its own.
+// Pi has no subagents.
 func Subagent(steps ...Step) Step { return do(subagent{"Side task " + rand.Text(), steps}) }
 
 // Fail answers with an HTTP error. Hosts retry 429 and 5xx, and each try takes a step.
