@@ -1,0 +1,285 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// call walks a simple command, once for each reading of its words.
+func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
+	for _, arg := range call.Args {
+		w.effects(arg)
+	}
+	c := Command{Span: w.stmtSpan(s), Dirs: w.dirs()}
+	if len(call.Args) == 0 {
+		for _, a := range call.Assigns {
+			c.Assigns = append(c.Assigns, w.assignment(a)...)
+		}
+		c.Redirects = w.redirections(s.Redirs)
+		w.emit(c)
+		return
+	}
+	c.Redirects = w.redirections(s.Redirs)
+	for _, r := range s.Redirs {
+		if (r.Op == syntax.RdrAll || r.Op == syntax.AppAll) && call.End().After(r.End()) {
+			w.bashOnly(r, "&>")
+		}
+	}
+	var readings [][]Word
+	w.eachReading(func() { readings = append(readings, w.fields(call.Args)) })
+	c.Assigns = w.prefix(call.Assigns)
+	for _, c.Words = range readings {
+		if len(readings) == 1 {
+			w.run(c)
+		} else {
+			w.maybe(func() { w.run(c) })
+		}
+	}
+}
+
+// stmtSpan covers a statement without its terminator and here-document bodies.
+func (w *walker) stmtSpan(s *syntax.Stmt) Span {
+	start, end := s.Pos(), s.Pos()
+	if s.Cmd != nil {
+		end = s.Cmd.End()
+	}
+	if n := len(s.Redirs); n > 0 && s.Redirs[n-1].Word.End().After(end) {
+		end = s.Redirs[n-1].Word.End()
+	}
+	return w.offsets(int(start.Offset()), int(end.Offset()))
+}
+
+// prefix returns the assignments that stand before a program.
+func (w *walker) prefix(list []*syntax.Assign) []Assign {
+	var assigns []Assign
+	for _, a := range list {
+		for _, v := range w.assigned(a) {
+			assigns = append(assigns, Assign{w.span(a), a.Name.Value, v.word(w.span(a)), true})
+		}
+	}
+	return assigns
+}
+
+// assignment performs a and returns each value that it could assign.
+func (w *walker) assignment(a *syntax.Assign) []Assign {
+	span, vs := w.span(a), w.assigned(a)
+	w.assign(span, a.Name.Value, vs)
+	assigns := make([]Assign, len(vs))
+	for i, v := range vs {
+		assigns[i] = Assign{Span: span, Name: a.Name.Value, Value: v.word(span)}
+	}
+	return assigns
+}
+
+// assigned returns the values that a gives its variable. An array is taken for
+// a variable that holds any one of its elements.
+func (w *walker) assigned(a *syntax.Assign) values {
+	name := a.Name.Value
+	w.subscript(a.Index)
+	var vs values
+	if a.Array != nil {
+		for _, elem := range a.Array.Elems {
+			w.subscript(elem.Index)
+			if elem.Value != nil {
+				vs = vs.union(w.items([]*syntax.Word{elem.Value}))
+			}
+		}
+	} else {
+		w.effects(a.Value)
+		w.eachReading(func() {
+			v := w.scalar(a.Value, assigning)
+			if a.Append {
+				v = w.choose(name).concat(v)
+			}
+			vs = vs.union(values{v})
+		})
+	}
+	if a.Array != nil || a.Index != nil {
+		w.set(name+array, unknown())
+	}
+	if a.Index != nil || a.Array != nil && a.Append || vs == nil {
+		vs = vs.union(w.get(name))
+	}
+	return vs
+}
+
+// array follows the name of a variable that may be one.
+const array = "[]"
+
+// items returns the values that a list of words gives a loop's variable.
+func (w *walker) items(words []*syntax.Word) values {
+	var vs values
+	for _, word := range words {
+		w.effects(word)
+		w.eachReading(func() {
+			for _, f := range w.split(word, true) {
+				vs = vs.union(values{f.item()})
+			}
+		})
+	}
+	return vs
+}
+
+func isDeclaration(name string) bool {
+	return HasWord("declare export local nameref readonly typeset", name)
+}
+
+// declaration walks export, local and their kin.
+func (w *walker) declaration(d *syntax.DeclClause) {
+	c := Command{Span: w.span(d), Redirects: w.redirects, Dirs: w.dirs()}
+	c.Words = []Word{{Span: w.span(d.Variant), Text: d.Variant.Value}}
+	// Every value is expanded before the first is assigned, and local fails
+	// outside a function, so the old values stay possible.
+	walk := func(f func()) { f() }
+	if len(d.Args) > 1 || d.Variant.Value == "local" && !w.inFunction() || w.posix && d.Variant.Value != "export" {
+		walk = w.maybe
+	}
+	for _, a := range d.Args {
+		span := w.span(a)
+		switch {
+		case a.Name == nil:
+			w.effects(a.Value)
+			w.eachReading(func() { c.Words = append(c.Words, w.fields([]*syntax.Word{a.Value})...) })
+		case a.Naked:
+			w.subscript(a.Index)
+			c.Words = append(c.Words, Word{Span: span, Text: a.Name.Value})
+		default:
+			walk(func() { c.Assigns = append(c.Assigns, w.assignment(a)...) })
+			c.Words = append(c.Words, textValue(a.Name.Value+"=").concat(c.Assigns[len(c.Assigns)-1].Value.value()).word(span))
+		}
+	}
+	w.declare(c)
+}
+
+// declare records a declaration, with the assignments that are only words: a
+// bare name, or a quoted "name=value".
+func (w *walker) declare(c Command) {
+	exported, parsed := c.Name() == "export", make(map[Span]bool)
+	for _, a := range c.Assigns {
+		parsed[a.Span] = w.whole == nil
+	}
+	for _, arg := range c.Args() {
+		name, _, hasValue := strings.Cut(arg.Text, "=")
+		switch {
+		case parsed[arg.Span]:
+		case arg.IsLiteral() && arg.Dash:
+			exported = exported || strings.Contains(arg.Text, "x")
+		case !syntax.ValidName(name) || arg.Splits || !hasValue && !arg.IsLiteral():
+			w.hazard(arg.Span, "a variable's name can hold a subscript that runs a command")
+			w.doubt()
+		case hasValue:
+			value := arg.From(len(name) + 1)
+			if value.Text == "" && !value.IsLiteral() || strings.HasPrefix(value.Text, "(") {
+				w.hazard(arg.Span, "a quoted declaration can be read as an array, whose elements run commands")
+			}
+			c.Assigns = append(c.Assigns, Assign{Span: arg.Span, Name: name, Value: value})
+			w.assign(arg.Span, name, w.get(name).union(values{value.value()}))
+		default:
+			for _, v := range w.get(name) {
+				c.Assigns = append(c.Assigns, Assign{Span: arg.Span, Name: name, Value: v.word(arg.Span)})
+			}
+			w.assign(arg.Span, name, w.get(name).union(values{nil}))
+		}
+	}
+	c.Assigns = slices.Clone(c.Assigns)
+	for i, a := range c.Assigns {
+		c.Assigns[i].Exported = a.Exported || exported
+		if _, isArray := w.vars[a.Name+array]; isArray && a.Value.CouldBe("("+a.Value.Text) || isArray && strings.HasPrefix(a.Value.Text, "(") {
+			w.hazard(a.Span, "a declaration can read this value as an array, whose elements run commands")
+		}
+	}
+	w.emit(c)
+}
+
+// redirections returns the enclosing redirections followed by list.
+func (w *walker) redirections(list []*syntax.Redirect) []Redirect {
+	all := slices.Clip(w.redirects)
+	for _, r := range list {
+		redirect := Redirect{Span: w.offsets(int(r.Pos().Offset()), int(r.Word.End().Offset()))}
+		if r.N != nil {
+			redirect.FD = r.N.Value
+			if name, ok := strings.CutPrefix(r.N.Value, "{"); ok {
+				w.hazard(redirect.Span, "this redirection assigns to "+strings.TrimSuffix(name, "}"))
+			}
+		}
+		for _, redirect.Target = range w.targets(r) {
+			redirect.Op = opOf(r.Op, redirect.Target)
+			all = append(all, redirect)
+		}
+	}
+	return all
+}
+
+func (w *walker) targets(r *syntax.Redirect) []Word {
+	var targets []Word
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		return w.hereDocument(r)
+	case syntax.WordHdoc:
+		w.effects(r.Word)
+		w.eachReading(func() { targets = append(targets, w.scalar(r.Word, assigning).word(w.span(r.Word))) })
+	default:
+		w.effects(r.Word)
+		w.eachReading(func() { targets = append(targets, w.fields([]*syntax.Word{r.Word})...) })
+	}
+	return targets
+}
+
+func (w *walker) hereDocument(r *syntax.Redirect) []Word {
+	if r.Hdoc == nil {
+		return []Word{{Span: w.span(r.Word)}}
+	}
+	span := w.span(r.Hdoc)
+	if delimiter := plainText(r.Word); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return []Word{{Span: span, Text: r.Hdoc.Lit()}}
+	}
+	w.checkHereDocument(r)
+	w.effects(r.Hdoc)
+	var bodies []Word
+	w.eachReading(func() { bodies = append(bodies, w.scalar(r.Hdoc, inHereDocument).word(span)) })
+	return bodies
+}
+
+// checkHereDocument finds an expanding here-document that a shell would end
+// sooner than the grammar does: a shell joins continued lines and looks for the
+// delimiter before it reads any substitution.
+func (w *walker) checkHereDocument(r *syntax.Redirect) {
+	start := min(int(r.Hdoc.Pos().Offset()), len(w.src))
+	body := w.src[start:min(max(start, int(r.Hdoc.End().Offset())), len(w.src))]
+	body = body[:strings.LastIndexByte(body, '\n')+1]
+	for line := range strings.Lines(strings.ReplaceAll(body, "\\\n", "")) {
+		if strings.Trim(line, "\t\n") == plainText(r.Word) {
+			w.hazard(w.span(r.Word), "shells differ on where this here-document ends")
+			return
+		}
+	}
+}
+
+func opOf(op syntax.RedirOperator, target Word) Op {
+	switch op {
+	case syntax.RdrIn:
+		return Read
+	case syntax.AppOut, syntax.AppAll:
+		return Append
+	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+		return Here
+	case syntax.DplIn, syntax.DplOut:
+		if target.Is("-") || target.IsLiteral() && isDigits(strings.TrimSuffix(target.Text, "-")) {
+			return Dup
+		}
+	}
+	return Write
+}
+
+// emit adds c to the script.
+func (w *walker) emit(c Command) {
+	if len(w.env) > 0 {
+		c.Assigns = slices.Concat(w.env, c.Assigns)
+	}
+	c.Via = w.via
+	if w.spend(len(c.Words)/4 + len(c.Redirects) + len(c.Assigns) + len(c.Dirs)/8) {
+		w.script.Commands = append(w.script.Commands, c)
+	}
+}

@@ -1,0 +1,267 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// effects walks what expanding a word does: substitutions run commands, and
+// some expansions assign or evaluate text as code.
+func (w *walker) effects(word *syntax.Word) {
+	if word != nil {
+		w.partEffects(word.Parts)
+	}
+}
+
+func (w *walker) partEffects(parts []syntax.WordPart) {
+	for i, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			if hasZshExpansion(p.Value, textAt(parts, i+1)) {
+				w.hazard(w.span(p), "zsh expands $=, $~ and $^, and can run code in doing so")
+			}
+		case *syntax.SglQuoted:
+			if p.Dollar {
+				w.bashOnly(p, "$'…'")
+			}
+		case *syntax.DblQuoted:
+			w.partEffects(p.Parts)
+		case *syntax.CmdSubst:
+			w.checkSubstitution(p)
+			w.substitution(p.Stmts)
+		case *syntax.ProcSubst:
+			w.substitution(p.Stmts)
+		case *syntax.ArithmExp:
+			if p.Bracket {
+				w.bashOnly(p, "$[…]")
+			}
+			w.nest(func() { w.arithmetic(p.X) })
+		case *syntax.ParamExp:
+			w.nest(func() { w.parameterEffects(p) })
+			if next := textAt(parts, i+1); p.Short && strings.HasPrefix(next, "[") {
+				w.zshSubscript(p, next)
+			}
+		default:
+			w.hazard(w.span(p), "a pattern in parentheses can run code: zsh reads it as a glob qualifier")
+		}
+	}
+}
+
+func (w *walker) substitution(list []*syntax.Stmt) {
+	w.subshell(func() { w.nest(func() { w.stmts(list) }) })
+}
+
+func (w *walker) checkSubstitution(p *syntax.CmdSubst) {
+	if p.TempFile || p.ReplyVar {
+		w.hazard(w.span(p), "this substitution runs in the current shell")
+	}
+	if !p.Backquotes {
+		return
+	}
+	// A shell finds the closing backquote first and parses the inside afterwards.
+	start, end := int(p.Left.Offset())+1, min(int(p.Right.Offset()), len(w.src))
+	if start < end && strings.ContainsAny(w.src[start:end], "`\\#") {
+		w.hazard(w.span(p), "shells differ on escapes and comments within backquotes; use $(…)")
+	}
+}
+
+func hasZshExpansion(text, next string) bool {
+	if !strings.Contains(text, "$") {
+		return false
+	}
+	text += next
+	for i := 0; i+2 < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if rest := strings.TrimLeft(text[i+1:min(i+8, len(text))], "=~^"); text[i] == '$' &&
+			strings.Contains("=~^", text[i+1:i+2]) && (rest == "" || isNameByte(rest[0]) || rest[0] == '@' || rest[0] == '*') {
+			return true
+		}
+	}
+	return false
+}
+
+// zshSubscript checks $x[…], whose brackets zsh evaluates as arithmetic.
+func (w *walker) zshSubscript(p *syntax.ParamExp, next string) {
+	inside, _, closed := strings.Cut(next, "]")
+	for name := range strings.FieldsFuncSeq(inside, func(r rune) bool { return r > 127 || !isNameByte(byte(r)) }) {
+		_, set := w.vars[name]
+		closed = closed && !set && name != "_"
+	}
+	if !closed || strings.Contains(inside, "=") {
+		w.hazard(w.span(p), "zsh evaluates the brackets after a variable as arithmetic; write ${name}[…]")
+	}
+}
+
+func (w *walker) parameterEffects(p *syntax.ParamExp) {
+	if p.Excl && p.Names == 0 && !isList(p) {
+		w.hazard(w.span(p), "an indirect expansion can evaluate a subscript that runs a command")
+	}
+	w.subscript(p.Index)
+	if p.Slice != nil {
+		w.arithmetic(p.Slice.Offset)
+		w.arithmetic(p.Slice.Length)
+	}
+	if p.Repl != nil {
+		w.operand(p.Repl.Orig)
+		w.operand(p.Repl.With)
+	}
+	if p.Exp == nil {
+		return
+	}
+	w.operand(p.Exp.Word)
+	switch p.Exp.Op {
+	case syntax.OtherParamOps:
+		if p.Exp.Word == nil || !HasWord("Q E A K k a u U L", plainText(p.Exp.Word)) {
+			w.hazard(w.span(p), "@P expands a value as a prompt, which runs the commands in it")
+		}
+	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if p.Param != nil {
+			w.assign(w.span(p), p.Param.Value, w.get(p.Param.Value).union(unknown()))
+		}
+	}
+}
+
+// operand walks the word in ${x:-word} and the like. Whether quotes quote there
+// depends on the shell and on the quotes outside.
+func (w *walker) operand(word *syntax.Word) {
+	if word == nil {
+		return
+	}
+	w.maybe(func() { w.effects(word) })
+	for i, part := range word.Parts {
+		text, risky := textAt(word.Parts, i), "(`"
+		if quoted, ok := part.(*syntax.SglQuoted); ok {
+			text, risky = quoted.Value, "$`}\"\\"
+		}
+		if strings.ContainsAny(text, risky) {
+			w.hazard(w.span(part), "shells differ on whether this text within ${…} is code")
+		}
+	}
+}
+
+func (w *walker) subscript(index syntax.ArithmExpr) {
+	if word, ok := index.(*syntax.Word); !ok || plainText(word) != "@" && plainText(word) != "*" {
+		w.arithmetic(index)
+	}
+}
+
+// arithmetic walks an expression. A shell evaluates a variable's value as an
+// expression in turn, and a subscript in that can run a command, so every
+// operand must be known to be a number.
+func (w *walker) arithmetic(x syntax.ArithmExpr) {
+	if !w.spend(1) {
+		return
+	}
+	switch x := x.(type) {
+	case nil:
+	case *syntax.ParenArithm:
+		w.nest(func() { w.arithmetic(x.X) })
+	case *syntax.UnaryArithm:
+		w.arithmetic(x.X)
+		if x.Op == syntax.Inc || x.Op == syntax.Dec {
+			w.assignNumber(x.X)
+		}
+	case *syntax.BinaryArithm:
+		w.binaryArithmetic(x)
+	case *syntax.Word:
+		w.number(x)
+	default:
+		w.hazard(w.span(x), "this arithmetic is not understood")
+	}
+}
+
+func (w *walker) binaryArithmetic(x *syntax.BinaryArithm) {
+	op := x.Op.String()
+	if target, ok := x.X.(*syntax.Word); !ok || op != "=" || !syntax.ValidName(plainText(target)) {
+		if op == ":" {
+			w.maybe(func() { w.arithmetic(x.X) })
+		} else {
+			w.arithmetic(x.X)
+		}
+	}
+	w.maybe(func() { w.arithmetic(x.Y) })
+	if strings.HasSuffix(op, "=") && !HasWord("== != <= >=", op) {
+		// An error such as division by zero leaves the old value.
+		if word, ok := x.Y.(*syntax.Word); ok && isDigits(plainText(word)) && (plainText(word) == "0" || plainText(word)[0] != '0') {
+			w.assignNumber(x.X)
+		} else {
+			w.maybe(func() { w.assignNumber(x.X) })
+		}
+	}
+}
+
+func (w *walker) assignNumber(target syntax.ArithmExpr) {
+	word, ok := target.(*syntax.Word)
+	if !ok || !syntax.ValidName(plainText(word)) {
+		w.hazard(w.span(target), "arithmetic assigns to a variable that is not known")
+		return
+	}
+	w.assign(w.span(word), plainText(word), values{{{kind: integer}}})
+}
+
+// number checks one operand of arithmetic.
+func (w *walker) number(word *syntax.Word) {
+	w.effects(word)
+	safe := true
+	switch text := plainText(word); {
+	case syntax.ValidName(text):
+		safe = !slices.ContainsFunc(w.get(text), func(v value) bool { return !v.isNumber() })
+	case text != "" && isDigits(text[:1]):
+		safe = isPlain(strings.ReplaceAll(text, "#", ""))
+	default:
+		w.eachReading(func() {
+			v := w.scalar(word, inQuotes)
+			if len(v) > 0 && v[0].text == "10#" {
+				v = v[1:]
+			}
+			safe = safe && v.isNumber()
+		})
+	}
+	if !safe {
+		w.hazard(w.span(word), "arithmetic on text that may not be a number can run a command hidden in it")
+	}
+}
+
+// test walks the inside of [[ ]].
+func (w *walker) test(x syntax.TestExpr) {
+	switch x := x.(type) {
+	case *syntax.Word:
+		w.maybe(func() { w.effects(x) })
+	case *syntax.ParenTest:
+		w.nest(func() { w.test(x.X) })
+	case *syntax.UnaryTest:
+		word, ok := x.X.(*syntax.Word)
+		if (x.Op == syntax.TsVarSet || x.Op == syntax.TsRefVar) && (!ok || !syntax.ValidName(plainText(word))) {
+			w.hazard(w.span(x), "a variable's name can hold a subscript that runs a command")
+		}
+		if ok && x.Op == syntax.TsFdTerm { // arithmetic in zsh
+			w.number(word)
+			return
+		}
+		w.test(x.X)
+	case *syntax.BinaryTest:
+		for _, side := range []syntax.TestExpr{x.X, x.Y} {
+			if word, ok := side.(*syntax.Word); ok && HasWord("-eq -ne -lt -le -gt -ge", x.Op.String()) {
+				w.maybe(func() { w.number(word) })
+			} else {
+				w.test(side)
+			}
+			if word, ok := side.(*syntax.Word); ok {
+				w.checkPattern(word)
+			}
+		}
+	}
+}
+
+// checkPattern finds code in the parentheses of a regular expression, which
+// the grammar takes for text.
+func (w *walker) checkPattern(word *syntax.Word) {
+	for i, part := range word.Parts {
+		if text := textAt(word.Parts, i); strings.Contains(text, "<(") || strings.Contains(text, ">(") || strings.Contains(text, "(#q") {
+			w.hazard(w.span(part), "a shell may run the parentheses in this pattern")
+		}
+	}
+}

@@ -1,0 +1,375 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// readings enumerates the combinations of values that a command's variables
+// could have, like an odometer that gains a wheel for each variable it meets.
+type readings struct {
+	wheels     []wheel
+	summarised bool // there are too many, so each variable has just its summary
+}
+
+type wheel struct {
+	name     string
+	at, size int
+}
+
+// eachReading calls f once for each combination of the choices that f makes.
+// Expansion has no side effects; those are walked once, by effects.
+func (w *walker) eachReading(f func()) {
+	w.readings = readings{}
+	for n := 1; w.spend(1); n++ {
+		f()
+		wheels := w.readings.wheels
+		for len(wheels) > 0 && wheels[len(wheels)-1].at+1 == wheels[len(wheels)-1].size {
+			wheels = wheels[:len(wheels)-1]
+		}
+		if len(wheels) == 0 {
+			return
+		}
+		wheels[len(wheels)-1].at++
+		w.readings.wheels = wheels
+		if n == 2*maxValues {
+			w.readings = readings{summarised: true}
+		}
+	}
+}
+
+// turn returns which of size alternatives the current reading takes.
+func (w *walker) turn(name string, size int) int {
+	w.spend(len(w.readings.wheels) / 8)
+	for _, wheel := range w.readings.wheels {
+		if wheel.name == name {
+			return wheel.at
+		}
+	}
+	w.readings.wheels = append(w.readings.wheels, wheel{name: name, size: size})
+	return 0
+}
+
+// choose returns the variable's value in the current reading.
+func (w *walker) choose(name string) value {
+	vs := w.get(name)
+	v := vs[0]
+	if len(vs) > 1 && w.readings.summarised {
+		v = vs.summary()
+	} else if len(vs) > 1 {
+		v = vs[w.turn(name, len(vs))]
+	}
+	if !w.spend(v.size() / 64) {
+		return nil
+	}
+	return v
+}
+
+// A quoting says where text stands, which decides what is special in it.
+type quoting int
+
+const (
+	bare quoting = iota
+	assigning
+	inQuotes
+	inHereDocument
+)
+
+// A field is a word in the making.
+type field struct {
+	value  value
+	exists bool // it has quotes or text, so it is a word even if empty
+	splits bool
+	loose  bool // what it splits into may be any text
+	pipe   bool
+}
+
+func (f field) word(span Span) Word {
+	w := f.value.word(span)
+	w.Pipe = f.pipe
+	if f.splits {
+		w.Many, w.Splits, w.Numeric = true, true, false
+		w.Dash = w.Dash || f.loose
+	}
+	return w
+}
+
+// item returns what a loop's variable holds for one word of f.
+func (f field) item() value {
+	if len(f.value) == 1 && (f.value[0].kind == digits || f.value[0].kind == names) {
+		return f.value
+	}
+	return f.word(Span{}).value()
+}
+
+// An expansion collects the fields of one word.
+type expansion struct {
+	*walker
+	done    []field
+	current field
+	program bool // the word names the program, so zsh's reading would just fail
+}
+
+// fields expands the words of a command.
+func (w *walker) fields(words []*syntax.Word) []Word {
+	fields := make([]Word, 0, len(words))
+	for i, word := range words {
+		span := w.span(word)
+		if text := plainText(word); text != "" && !strings.ContainsAny(text, `\*?[{~`) {
+			fields = append(fields, Word{Span: span, Text: text, Dash: text[0] == '-'})
+			continue
+		}
+		for _, f := range w.split(word, i == 0 && len(words) > 1) {
+			fields = append(fields, f.word(span))
+		}
+	}
+	return fields
+}
+
+func (w *walker) split(word *syntax.Word, program bool) []field {
+	e := expansion{walker: w, program: program}
+	for _, word := range w.braces(word) {
+		e.parts(word.Parts, bare)
+		e.endField()
+	}
+	return e.done
+}
+
+// scalar expands a word that is neither split nor matched against files.
+func (w *walker) scalar(word *syntax.Word, q quoting) value {
+	if word == nil {
+		return nil
+	}
+	e := expansion{walker: w}
+	e.parts(word.Parts, q)
+	return e.current.value
+}
+
+func (e *expansion) endField() {
+	if e.current.exists {
+		e.current.value = bracketsAsGlobs(e.current.value)
+		e.done = append(e.done, e.current)
+	}
+	e.current = field{}
+}
+
+func (e *expansion) add(pieces ...piece) {
+	e.current.value = append(e.current.value, pieces...)
+	e.current.exists = true
+}
+
+func (e *expansion) parts(parts []syntax.WordPart, q quoting) {
+	for i, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			text := p.Value
+			if i == 0 && q <= assigning {
+				text = e.tilde(text, len(parts) == 1)
+			}
+			e.literal(text, q)
+		case *syntax.SglQuoted:
+			e.add(singleQuoted(p))
+		case *syntax.DblQuoted:
+			if p.Dollar {
+				e.add(piece{kind: anything}) // bash translates it; zsh keeps the dollar
+			}
+			if len(p.Parts) == 0 {
+				e.add()
+			}
+			e.parts(p.Parts, inQuotes)
+		case *syntax.ParamExp:
+			e.parameter(p, textAt(parts, i+1), q)
+		case *syntax.CmdSubst:
+			e.insert(e.output(p), q)
+		case *syntax.ArithmExp:
+			e.insert(value{{kind: integer}}, q)
+		case *syntax.ProcSubst:
+			e.current.pipe = len(parts) == 1
+			e.add(piece{fixed, "/dev/fd/"}, piece{kind: digits})
+		default:
+			e.insert(value{{kind: anything}}, q)
+		}
+	}
+}
+
+func textAt(parts []syntax.WordPart, i int) string {
+	if i < len(parts) {
+		if lit, ok := parts[i].(*syntax.Lit); ok {
+			return lit.Value
+		}
+	}
+	return ""
+}
+
+func singleQuoted(p *syntax.SglQuoted) piece {
+	if !p.Dollar {
+		return piece{fixed, p.Value}
+	}
+	text, err := expand.Literal(&expand.Config{}, &syntax.Word{Parts: []syntax.WordPart{p}})
+	for rest := p.Value; strings.Contains(rest, `\`); {
+		// Shells disagree on \c, \u, NUL and escapes that they do not know.
+		_, rest, _ = strings.Cut(rest, `\`)
+		if rest == "" || !strings.Contains(`abefnrtv\'"x0123`, rest[:1]) || err != nil ||
+			strings.HasPrefix(rest, "x0") || strings.HasPrefix(rest, "x{") || rest[0] == '0' && !strings.HasPrefix(rest, "033") {
+			return piece{kind: anything}
+		}
+		rest = rest[1:]
+	}
+	return piece{fixed, text}
+}
+
+// tilde expands a leading ~ and returns the rest of text.
+func (e *expansion) tilde(text string, whole bool) string {
+	user, _, slash := strings.Cut(text, "/")
+	if !strings.HasPrefix(user, "~") || !slash && !whole || strings.Contains(user, `\`) {
+		return text
+	}
+	switch {
+	case user == "~":
+		e.add(e.choose("HOME")...)
+	case user == "~+":
+		e.add(e.choose("PWD")...)
+	case syntax.ValidName(user[1:]):
+		e.add(piece{homeDir, user[1:]})
+	default:
+		e.add(piece{kind: anything})
+	}
+	return text[len(user):]
+}
+
+// literal adds text as the script spells it, with its backslashes.
+func (e *expansion) literal(text string, q quoting) {
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		if q == bare {
+			e.globs(before)
+		} else {
+			e.add(piece{fixed, before})
+		}
+		if !found {
+			return
+		}
+		if after == "" || q == inQuotes && !strings.Contains("$`\\\"", after[:1]) || q == inHereDocument && !strings.Contains("$`\\", after[:1]) {
+			e.add(piece{fixed, `\`})
+			text = after
+			continue
+		}
+		e.add(piece{fixed, after[:1]})
+		text = after[1:]
+	}
+}
+
+// globs adds unquoted text.
+func (e *expansion) globs(text string) {
+	if i := strings.IndexAny(text, "*?["); i >= 0 {
+		e.add(piece{fixed, text[:i]}, piece{glob, text[i:]})
+	} else if text != "" {
+		e.add(piece{fixed, text})
+	}
+}
+
+// bracketsAsGlobs makes text of a [ that nothing closes, as in the test command.
+func bracketsAsGlobs(v value) value {
+	if len(v) == 2 && v[1].kind == glob && !strings.ContainsAny(v[1].text, "*?]") {
+		return value{v[0], {fixed, v[1].text}}
+	}
+	return v
+}
+
+// insert adds the result of an expansion, which is split unless it is quoted.
+func (e *expansion) insert(v value, q quoting) {
+	if q != bare {
+		e.add(v...)
+		return
+	}
+	if _, changed := e.vars["IFS"]; changed {
+		e.current.splits, e.current.loose = true, true
+		e.add(piece{kind: anything})
+		return
+	}
+	for _, p := range v {
+		switch p.kind {
+		case fixed:
+			e.splitText(p.text)
+			continue
+		case digits, names:
+			e.current.splits = true
+		case matched, noDash, anything:
+			e.current.splits, e.current.loose = true, true
+		}
+		e.add(p)
+	}
+}
+
+func (e *expansion) splitText(text string) {
+	const blanks = " \t\n"
+	if strings.ContainsAny(text, blanks) && !e.program {
+		if e.readings.summarised {
+			e.insert(value{{kind: anything}}, bare)
+			return
+		}
+		if e.turn("zsh", 2) == 1 { // which does not split variables
+			e.add(piece{fixed, text})
+			return
+		}
+	}
+	for {
+		i := strings.IndexAny(text, blanks)
+		if i < 0 {
+			e.globs(text)
+			return
+		}
+		e.globs(text[:i])
+		e.endField()
+		text = text[i+1:]
+	}
+}
+
+// braces performs brace expansion. A word with too many results becomes an unknown one.
+func (w *walker) braces(word *syntax.Word) []*syntax.Word {
+	const most = 256
+	opens, size := 0, 0
+	for i := range word.Parts {
+		opens += strings.Count(textAt(word.Parts, i), "{")
+		size += 1 + len(textAt(word.Parts, i))
+	}
+	tooMany := []*syntax.Word{{Parts: []syntax.WordPart{&syntax.BraceExp{}}}}
+	if opens > MaxDepth {
+		return tooMany
+	}
+	split := syntax.Word{Parts: slices.Clone(word.Parts)}
+	if opens == 0 || !syntax.SplitBraces(&split) {
+		return []*syntax.Word{word}
+	}
+	var words []*syntax.Word
+	for result, err := range expand.BracesSeq(nil, &split) {
+		if err != nil || len(words) == most || !w.spend(1+size/16) {
+			return append(words, tooMany...)
+		}
+		words = append(words, mergeText(result))
+	}
+	return words
+}
+
+// mergeText joins neighbouring text, so that {~,x}/a starts with ~/a.
+func mergeText(word *syntax.Word) *syntax.Word {
+	var parts []syntax.WordPart
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok && len(parts) > 0 {
+			switch last := parts[len(parts)-1].(type) {
+			case *syntax.Lit:
+				parts[len(parts)-1] = &syntax.Lit{Value: last.Value + lit.Value}
+				continue
+			case *syntax.ParamExp:
+				if last.Short && lit.Value != "" && isNameByte(lit.Value[0]) {
+					parts[len(parts)-1] = &syntax.BraceExp{} // $a{b,c} names other variables
+				}
+			}
+		}
+		parts = append(parts, part)
+	}
+	return &syntax.Word{Parts: parts}
+}

@@ -1,0 +1,111 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// output returns what is known of a command substitution's result. A few
+// commands that scripts lean on print only counts, hashes or absolute paths.
+func (w *walker) output(subst *syntax.CmdSubst) value {
+	anyText := value{{kind: anything}}
+	if len(subst.Stmts) != 1 {
+		return anyText
+	}
+	last := subst.Stmts[0]
+	if pipe, ok := last.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe && len(last.Redirs) == 0 {
+		last = pipe.Y
+		if filter := spelling(last); filter == "tr -d  " && !w.isFunction("tr") { // strips the padding of BSD's wc
+			if last = pipe.X; last.Cmd != nil {
+				if pipe, ok := last.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
+					last = pipe.Y
+				}
+			}
+			if programOf(last) != "wc" {
+				return anyText
+			}
+		}
+	}
+	if w.isFunction(programOf(last)) || slices.ContainsFunc(last.Redirs, mixesStderr) {
+		return anyText
+	}
+	command := spelling(last)
+	if command == "pwd" && last == subst.Stmts[0] && len(last.Redirs) == 0 {
+		return w.choose(cwd)
+	}
+	return value{{kind: outputKind(command)}}
+}
+
+func mixesStderr(r *syntax.Redirect) bool {
+	return r.Op != syntax.RdrIn && r.Op != syntax.WordHdoc && plainText(r.Word) != "/dev/null"
+}
+
+// spelling returns a simple command's words joined by spaces, with \x00 for
+// each that is not plain text.
+func spelling(s *syntax.Stmt) string {
+	call, ok := s.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Assigns) > 0 {
+		return ""
+	}
+	texts := make([]string, len(call.Args))
+	for i, arg := range call.Args {
+		texts[i] = plainText(arg)
+		if quoted, ok := arg.Parts[0].(*syntax.SglQuoted); ok && len(arg.Parts) == 1 && quoted.Value == " " {
+			texts[i] = " "
+		} else if texts[i] == "" || !isPlain(strings.NewReplacer("~", "", "^", "").Replace(texts[i])) {
+			texts[i] = "\x00"
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+func outputKind(command string) kind {
+	switch command {
+	case "wc -l", "wc -c", "wc -w", "wc -m", "date +%s", "nproc", "id -u", "id -g":
+		return digits
+	case "whoami", "uname", "uname -s", "uname -m", "date +%F", "date +%Y-%m-%d", "git rev-parse HEAD", "git rev-parse --short HEAD":
+		return names
+	case "pwd", "pwd -P", "git rev-parse --show-toplevel", "go env GOPATH", "go env GOROOT", "go env GOMODCACHE", "npm root", "npm root -g", "brew --prefix":
+		return noDash
+	}
+	if operands, ok := strings.CutPrefix(command, "seq "); ok && isDigits(strings.ReplaceAll(operands, " ", "")) {
+		return digits
+	}
+	if operands, ok := strings.CutPrefix(command, "git merge-base"); ok && !strings.Contains(operands, " -") && !strings.Contains(operands, "\x00") {
+		return names
+	}
+	return anything
+}
+
+// printed returns the text that a stage of a pipeline prints, if it is an echo
+// or the cat of a here-document, so that a shell after it can be followed.
+func printed(stage []Command) *Word {
+	if len(stage) == 0 {
+		return nil
+	}
+	c := stage[len(stage)-1]
+	switch c.Name() {
+	case "echo", "printf":
+		args := c.Args()
+		for len(args) > 1 && (args[0].Dash || strings.HasPrefix(args[0].Text, "%s")) {
+			args = args[1:]
+		}
+		text := join(args)
+		text.Text = strings.ReplaceAll(text.Text, `\n`, "\n")
+		return &text
+	case "cat":
+		return hereText(c)
+	}
+	return nil
+}
+
+func hereText(c Command) *Word {
+	for _, r := range slices.Backward(c.Redirects) {
+		if r.Op == Here {
+			return &r.Target
+		}
+	}
+	return nil
+}

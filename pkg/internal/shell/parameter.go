@@ -1,0 +1,121 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// parameter expands p, which the unquoted text next follows.
+func (e *expansion) parameter(p *syntax.ParamExp, next string, q quoting) {
+	if p.Param == nil {
+		e.insert(value{{kind: anything}}, q)
+		return
+	}
+	name := p.Param.Value
+	_, isArray := e.vars[name+array]
+	switch {
+	case p.Length:
+		e.insert(value{{kind: integer}}, q)
+	case name == "@" && p.Exp == nil && p.Slice == nil && p.Repl == nil && !p.Excl && q != assigning && e.arguments(q):
+	case name == "@" || name == "*" || p.Index != nil || p.Names != 0 || isArray:
+		v := value{{kind: anything}}
+		if name != "@" && name != "*" && p.Exp == nil && p.Slice == nil && p.Repl == nil && !p.Excl {
+			v = e.element(name)
+		}
+		if isList(p) || p.Index == nil {
+			e.current.splits = true
+			e.current.loose = e.current.loose || v.mayLeadWithDash()
+		}
+		e.insert(v, q)
+	case p.Excl || p.Slice != nil || p.Repl != nil:
+		e.insert(value{{kind: anything}}, q)
+	case p.Exp != nil:
+		e.insert(e.operated(name, p.Exp), q)
+	case p.Short && zshRewrites(e.choose(name), next):
+		e.insert(value{{kind: anything}}, q)
+	default:
+		e.insert(e.choose(name), q)
+	}
+}
+
+// element returns what is known of any element of an array, or of none.
+func (e *expansion) element(name string) value {
+	switch summary := e.get(name).summary(); {
+	case e.get(name).union(nil).covers(value{{kind: digits}}) && len(e.get(name)) == 1:
+		return value{{kind: digits}}
+	case summary[0].kind == noDash && e.vars[name+array] != nil:
+		return summary
+	}
+	return value{{kind: anything}} // zsh indexes the characters of a string
+}
+
+func isList(p *syntax.ParamExp) bool {
+	index, ok := p.Index.(*syntax.Word)
+	return p.Names != 0 || ok && (plainText(index) == "@" || plainText(index) == "*")
+}
+
+// arguments expands $@ and reports whether the arguments are known.
+func (e *expansion) arguments(q quoting) bool {
+	count, ok := e.choose(positional).text()
+	n, err := strconv.Atoi(count)
+	if !ok || err != nil || q == inHereDocument {
+		return false
+	}
+	for i := 1; i <= n; i++ {
+		if i > 1 {
+			e.endField()
+		}
+		e.insert(e.choose(strconv.Itoa(i)), q)
+	}
+	return true
+}
+
+// operated returns the value of ${name<op>word}.
+func (e *expansion) operated(name string, exp *syntax.Expansion) value {
+	v := e.choose(name)
+	text, known := v.text()
+	switch exp.Op {
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		return v
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if known && text != "" || len(v) > 0 && (v[0].kind == homeDir || v[0].kind == integer) {
+			return v
+		}
+		if exp.Word == nil {
+			return v
+		}
+		if fallback := plainText(exp.Word); fallback != "" && isPlain(fallback) && !e.readings.summarised {
+			if e.turn(name+":-", 2) == 1 {
+				return textValue(fallback)
+			}
+			return v
+		}
+	case syntax.RemSmallSuffix, syntax.RemLargeSuffix:
+		if known && exp.Word != nil && plainText(exp.Word) != "" && isPlain(plainText(exp.Word)) {
+			return textValue(strings.TrimSuffix(text, plainText(exp.Word)))
+		}
+		if !v.mayLeadWithDash() {
+			return value{{kind: noDash}}
+		}
+	}
+	return value{{kind: anything}}
+}
+
+// zshRewrites reports whether zsh, which reads $x[2,3] as a substring and $x:t
+// or $x:s/a/b/ as an edit, could make a flag of v when next follows it.
+func zshRewrites(v value, next string) bool {
+	edit, ok := strings.CutPrefix(next, ":")
+	if !strings.HasPrefix(next, "[") && (!ok || edit == "" || !strings.Contains("&FQWefgstw", edit[:1])) {
+		return false
+	}
+	text, known := v.text()
+	if known && (strings.HasPrefix(next, "[") || edit[0] != 's') {
+		return strings.Contains(text+next, "-")
+	}
+	if ok && edit[0] == 's' && len(edit) > 1 {
+		return strings.Contains(edit, edit[1:2]+"-") || strings.Contains(text, "-")
+	}
+	return len(v) != 1 || v[0].kind != digits && v[0].kind != integer
+}

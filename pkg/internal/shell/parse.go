@@ -1,0 +1,191 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The limits past which [Parse] returns a [LimitError].
+const (
+	MaxBytes = 1 << 20
+	MaxDepth = 64
+)
+
+// A SyntaxError reports text that is not valid shell.
+type SyntaxError struct {
+	Offset       int // in bytes, from 0
+	Line, Column int // from 1
+	Message      string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("syntax error at line %d, column %d: %s", e.Line, e.Column, e.Message)
+}
+
+// A LimitError reports a command that is too big to analyse.
+type LimitError struct{ Limit string }
+
+func (e *LimitError) Error() string {
+	return "the command is past the limit of " + e.Limit + "; split it into smaller commands"
+}
+
+const (
+	sizeLimit  = "1 MiB"
+	depthLimit = "64 levels of nesting"
+	workLimit  = "expansions, calls and loops that can be followed"
+)
+
+// Parse analyses src. Its error is a [*SyntaxError] or a [*LimitError].
+func Parse(src string) (*Script, error) {
+	if len(src) > MaxBytes {
+		return nil, &LimitError{sizeLimit}
+	}
+	w := newWalker(src)
+	if words, ok := plainWords(src); ok {
+		w.run(Command{Span: Span{words[0].Span.Start, words[len(words)-1].Span.End}, Words: words, Dirs: w.dirs()})
+		return w.finish()
+	}
+	if err := w.source(src); err != nil {
+		return nil, err
+	}
+	return w.finish()
+}
+
+// Split splits a rule pattern or a setting such as $EDITOR into words. It
+// removes quotes, expands nothing, and refuses operators such as | and ;.
+func Split(s string) ([]string, error) {
+	var p shellwords.Parser
+	words, err := p.Parse(s)
+	if err != nil {
+		return nil, fmt.Errorf("cannot split %q into words: check its quotes and parentheses", s)
+	}
+	if p.Position >= 0 {
+		return nil, fmt.Errorf("cannot split %q into words: it holds a shell operator", s)
+	}
+	return words, nil
+}
+
+// isPlain reports whether s holds only spaces and bytes that mean nothing to a shell.
+func isPlain(s string) bool {
+	for _, c := range []byte(s) {
+		if !isNameByte(c) && strings.IndexByte(" -./,:=+@%", c) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func isNameByte(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_'
+}
+
+// plainWords splits a command that needs no grammar. go-shellwords reads a
+// newline as a space and drops backslashes, so it gets plain text only.
+func plainWords(src string) ([]Word, bool) {
+	const longest = 512 // go-shellwords may take quadratic time in a word's length
+	if len(src) > longest || !isPlain(src) {
+		return nil, false
+	}
+	texts, err := Split(src)
+	if err != nil || len(texts) == 0 || strings.Contains(texts[0], "=") || needsGrammar(texts[0]) {
+		return nil, false
+	}
+	words, end := make([]Word, len(texts)), 0
+	for i, text := range texts {
+		start := end + strings.Index(src[end:], text)
+		end = start + len(text)
+		words[i] = Literal(text)
+		words[i].Span = Span{start, end}
+	}
+	return words, true
+}
+
+func needsGrammar(first string) bool {
+	return syntax.IsKeyword(first) || isDeclaration(first) || first == "let" || first == "elif"
+}
+
+// source analyses one piece of shell text: the script, or one nested in it.
+func (w *walker) source(src string) error {
+	file, err := parseBash(src)
+	if err != nil {
+		return err
+	}
+	outer := w.src
+	w.src = src
+	defer func() { w.src = outer }()
+	w.stmts(file.Stmts)
+
+	if i := strings.IndexByte(src, 0); i >= 0 {
+		w.hazard(w.offsets(i, i+1), "shells differ on what a NUL byte means")
+	}
+	if i := strings.IndexByte(src, '\r'); i >= 0 {
+		w.hazard(w.offsets(i, i+1), "a shell reads a carriage return as part of a word; use LF line endings")
+		// The grammar reads it as a blank, so add the commands that a shell would see.
+		if file, err := parseBash(strings.ReplaceAll(src, "\r", "\x7f")); err == nil {
+			w.stmts(file.Stmts)
+		}
+	}
+	return nil
+}
+
+func parseBash(src string) (*syntax.File, error) {
+	file, err := syntax.NewParser().Parse(&shallowReader{text: endComments(src)}, "")
+	if err == nil {
+		return file, nil
+	}
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		return nil, limit
+	}
+	offset, message := 0, err.Error()
+	if e, ok := errors.AsType[syntax.ParseError](err); ok {
+		offset, message = int(e.Pos.Offset()), e.Text
+	} else if e, ok := errors.AsType[syntax.LangError](err); ok {
+		offset, message = int(e.Pos.Offset()), e.Feature+" is not bash syntax"
+	}
+	before := src[:min(offset, len(src))]
+	return nil, &SyntaxError{len(before), 1 + strings.Count(before, "\n"), len(before) - strings.LastIndexByte(before, '\n'), message}
+}
+
+// endComments blanks a backslash that ends a comment. The grammar would join
+// the next line to the command before the comment, and no shell does.
+func endComments(src string) string {
+	if !strings.Contains(src, "\\\n") || !strings.Contains(src, "#") {
+		return src
+	}
+	// Even a failed parse keeps the statements that it finished.
+	file, _ := syntax.NewParser(syntax.KeepComments(true)).Parse(&shallowReader{text: src}, "")
+	mended := []byte(src)
+	for node := range syntax.Preorder(file) {
+		if c, ok := node.(*syntax.Comment); ok && strings.HasSuffix(c.Text, "\\\n") {
+			start := min(int(c.Hash.Offset()), len(src))
+			if i := strings.Index(src[start:], "\\\n"); i >= 0 {
+				mended[start+i] = ' '
+			}
+		}
+	}
+	return string(mended)
+}
+
+// A shallowReader stops the parser, which is recursive and has no limit of its
+// own, once the stack is far deeper than MaxDepth levels of nesting need. The
+// parser reads a kilobyte at a time, so it cannot get much further.
+type shallowReader struct {
+	text string
+	read int
+}
+
+func (r *shallowReader) Read(p []byte) (int, error) {
+	const maxFrames = 64 * MaxDepth
+	var pc [1]uintptr
+	if r.read >= len(p) && runtime.Callers(maxFrames, pc[:]) > 0 {
+		return 0, &LimitError{depthLimit}
+	}
+	n, err := strings.NewReader(r.text[r.read:]).Read(p)
+	r.read += n
+	return n, err
+}

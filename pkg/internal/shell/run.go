@@ -1,0 +1,254 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// run records a command that the shell itself looks up, so it may be a function.
+func (w *walker) run(c Command) {
+	if len(c.Words) == 0 || !c.Words[0].IsLiteral() || !w.isFunction(c.Words[0].Text) {
+		w.builtin(c)
+		return
+	}
+	name := c.Words[0].Text
+	if slices.ContainsFunc(w.get(name+defined), func(v value) bool { return len(v) > 0 }) {
+		w.maybe(func() { w.builtin(c) })
+	} else {
+		c.Function, c.Wraps = true, true
+		w.emit(c)
+	}
+	for _, f := range w.functions[name] {
+		w.callFunction(f, c)
+	}
+}
+
+// builtin records a command that may change the shell's own state.
+func (w *walker) builtin(c Command) {
+	if len(c.Words) == 0 || !c.Words[0].IsLiteral() {
+		w.program(c)
+		return
+	}
+	name, args := c.Words[0].Text, c.Args()
+	if len(c.Assigns) > 0 && HasWord(": . break continue eval exec exit export readonly return set shift times trap unset", name) {
+		w.maybe(func() { w.export(c.Assigns) }) // a POSIX shell keeps these
+	}
+	switch name {
+	case "cd", "pushd", "popd":
+		w.cd(name, args)
+	case "read":
+		w.assignNames(Getopt{Flags: []string{"-d= -i= -n= -N= -p= -t= -u=", "-a= -A="}}, args)
+	case "mapfile", "readarray":
+		w.assignNames(Getopt{Flags: []string{"-d= -n= -O= -s= -u= -C= -c="}}, args)
+		if len(args) > 0 {
+			w.set(args[len(args)-1].Text+array, unknown())
+		}
+	case "unset":
+		w.assignNames(Getopt{}, args)
+		for _, arg := range args {
+			if w.isFunction(arg.Text) {
+				w.set(arg.Text+defined, unknown())
+			}
+		}
+	case "printf", "getopts", "source", ".":
+		if name != "printf" || len(args) > 0 && args[0].Dash && strings.HasPrefix(args[0].Text, "-v") {
+			w.doubt()
+		}
+	case "set", "shift":
+		if name == "shift" || slices.ContainsFunc(args, func(a Word) bool { return !a.Is("pipefail") && !a.Dash || a.Is("--") || a.Is("-") }) {
+			w.setArguments(nil, false)
+		}
+	case "eval":
+		c.Wraps = true
+		w.emit(c)
+		w.within(c, func() { w.maybe(func() { w.nested(join(args)) }) })
+		return
+	case "trap":
+		if i := slices.IndexFunc(args, func(a Word) bool { return !a.Is("--") }); i >= 0 && len(args) > i+1 && !args[i].Dash {
+			w.subshell(func() { w.doubt(); w.nested(args[i]) })
+		}
+	case "declare", "export", "local", "readonly", "typeset":
+		w.declare(c)
+		return
+	}
+	w.program(c)
+}
+
+func (w *walker) cd(name string, args []Word) {
+	for len(args) > 0 && args[0].IsLiteral() && args[0].Dash && len(args[0].Text) > 1 {
+		args = args[1:]
+	}
+	switch {
+	case len(args) == 0 && name == "cd":
+		w.moveTo(w.get("HOME"))
+	case len(args) == 0 || name == "popd" || args[0].Is("-") || strings.HasPrefix(args[0].Text, "+"):
+		w.moveTo(w.get(visited))
+	case len(args) > 1: // zsh replaces one with the other in $PWD
+		w.moveTo(w.get(cwd).union(values{{{kind: noDash}}}))
+	default:
+		w.chdir(args[0])
+	}
+}
+
+// assignNames gives unknown values to the variables that a builtin's operands
+// name, and to the arrays that the second list of its flags names.
+func (w *walker) assignNames(flags Getopt, args []Word) {
+	for arg := range flags.Scan(args) {
+		name := arg.Word
+		if arg.Kind == Flag {
+			if arg.List != 1 {
+				continue
+			}
+			name = arg.Value
+			w.set(name.Text+array, unknown())
+		}
+		if !name.IsLiteral() || !syntax.ValidName(name.Text) {
+			w.hazard(name.Span, "a variable's name can hold a subscript that runs a command")
+			w.doubt()
+			continue
+		}
+		w.assign(name.Span, name.Text, unknown())
+	}
+}
+
+// export makes an environment prefix visible to the script that it precedes.
+func (w *walker) export(assigns []Assign) {
+	for i, a := range assigns {
+		vs := values{a.Value.value()}
+		if i > 0 && assigns[i-1].Name == a.Name {
+			vs = vs.union(w.get(a.Name))
+		}
+		w.set(a.Name, vs)
+	}
+}
+
+// within walks what c runs, which inherits its redirections and environment.
+func (w *walker) within(c Command, f func()) {
+	frame, redirects := w.frame, w.redirects
+	w.redirects, w.env = c.Redirects, slices.Concat(w.env, c.Assigns)
+	w.via = append(slices.Clip(w.via), c.Name())
+	w.nest(f)
+	w.frame, w.redirects = frame, redirects
+}
+
+// nested walks the script that a word holds. One with unknown parts is walked
+// too, for the sake of what it plainly does.
+func (w *walker) nested(script Word) {
+	src := script.String()
+	if !script.IsLiteral() {
+		w.hazard(script.Span, "this script is not known until run time")
+	}
+	if !w.spend(len(src) / 4) {
+		return
+	}
+	frame := w.frame
+	if i := strings.Index(w.script.Text(script.Span), src); i >= 0 {
+		w.base, w.whole = script.Span.Start+i, nil
+	} else {
+		w.whole = &script.Span
+	}
+	switch err := w.source(src).(type) { //nolint:errorlint // source does not wrap its errors
+	case *LimitError:
+		w.err = err
+	case *SyntaxError:
+		w.hazard(script.Span, "this script has a "+err.Error())
+		// A shell runs the lines before the one that it cannot parse.
+		if end := strings.LastIndexByte(src[:err.Offset], '\n'); end > 0 {
+			_ = w.source(src[:end]) // the hazard covers a second failure
+		}
+	}
+	w.frame = frame
+}
+
+// setArguments sets $1, $2 and so on, or forgets them if they are not known.
+func (w *walker) setArguments(args []Word, known bool) {
+	const followed = 9
+	known = known && len(args) <= followed && !slices.ContainsFunc(args, func(a Word) bool { return a.Many })
+	if _, set := w.vars[positional]; !known && !set {
+		return
+	}
+	for i := range followed {
+		switch name := strconv.Itoa(i + 1); {
+		case !known:
+			w.set(name, unknown())
+		case i < len(args):
+			w.set(name, values{args[i].value()})
+		default:
+			w.set(name, values{nil})
+		}
+	}
+	if known {
+		w.set(positional, values{textValue(strconv.Itoa(len(args)))})
+	} else {
+		w.set(positional, unknown())
+	}
+}
+
+// A function is walked at each call, with that call's arguments and variables.
+type function struct {
+	body            *syntax.Stmt
+	frame           frame
+	called, running bool
+}
+
+func (w *walker) isFunction(name string) bool {
+	return len(w.functions[name]) > 0
+}
+
+func (w *walker) inFunction() bool {
+	return len(w.via) > 0 && slices.ContainsFunc(w.functions[w.via[len(w.via)-1]], func(f *function) bool { return f.running })
+}
+
+func (w *walker) declareFunction(d *syntax.FuncDecl) {
+	if d.Name == nil || d.Body == nil {
+		w.hazard(w.span(d), "this function has no single name")
+		return
+	}
+	name := d.Name.Value
+	if strings.HasPrefix(name, "TRAP") || strings.HasPrefix(name, "command_not_found") || !isPlain(name) ||
+		HasWord("chpwd precmd preexec periodic zshexit zsh_directory_name exit let set eval exec unset shift : .", name) || isDeclaration(name) {
+		w.hazard(w.span(d.Name), "a shell may call a function of this name by itself, or ignore it")
+	}
+	w.set(name+defined, values{nil})
+	if !w.spend(len(w.functions[name])) || slices.ContainsFunc(w.functions[name], func(f *function) bool { return f.body == d.Body }) {
+		return
+	}
+	if w.functions == nil {
+		w.functions = make(map[string][]*function)
+	}
+	f := &function{body: d.Body, frame: w.frame}
+	w.functions[name], w.declared = append(w.functions[name], f), append(w.declared, f)
+}
+
+func (w *walker) callFunction(f *function, c Command) {
+	if f.running {
+		w.hazard(c.Span, "a function that calls itself is not followed")
+		return
+	}
+	f.called, f.running = true, true
+	w.within(c, func() {
+		w.src, w.base, w.whole = f.frame.src, f.frame.base, f.frame.whole
+		w.maybe(func() {
+			w.export(c.Assigns)
+			w.setArguments(c.Args(), true)
+			w.stmt(f.body)
+		})
+	})
+	f.running = false
+}
+
+// uncalledFunctions walks the functions that the script only defines: a shell
+// that lives on could call them later.
+func (w *walker) uncalledFunctions() {
+	for i := 0; i < len(w.declared); i++ { // a body may declare more
+		if f := w.declared[i]; !f.called {
+			w.subshell(func() {
+				w.doubt()
+				w.callFunction(f, Command{Words: []Word{{}, {Dynamic: true, Many: true}}})
+			})
+		}
+	}
+}

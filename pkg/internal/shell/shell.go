@@ -1,0 +1,128 @@
+// Package shell works out what a piece of shell text could run, without
+// running it. The classifier, permission rules and hard-deny checks share its
+// answer, so none of them sees a syntax tree.
+//
+// [Parse] returns a flat [Script]: every simple command that could run, wherever
+// it stands, with its words expanded as far as the text alone allows. The list
+// errs on the side of too much. A command whose variables can have several
+// values appears once for each, under the same span, and so does each layer of
+// a wrapped command: "sudo env A=b rm x" yields sudo, env and rm.
+//
+// What cannot be followed is never dropped. It becomes a [Word] that is not
+// literal or, if it could run code of its own, a [Hazard].
+//
+// The grammar is bash's. Where zsh or a POSIX sh would read the same text
+// differently, the script holds both readings or a hazard.
+package shell
+
+import (
+	"path"
+	"strings"
+)
+
+// A Script is everything that a piece of shell text could do.
+type Script struct {
+	Source   string
+	Commands []Command // substitutions come before the command that uses them
+	Hazards  []Hazard
+}
+
+// A Span is a range of bytes in [Script.Source]. Within a nested script that
+// quoting has changed, it is the range of that whole script.
+type Span struct{ Start, End int }
+
+// Text returns the source that span covers.
+func (s *Script) Text(span Span) string { return s.Source[span.Start:span.End] }
+
+// A Hazard is a construct that could run code that [Script.Commands] lacks.
+type Hazard struct {
+	Span   Span
+	Reason string
+}
+
+// A Command is one simple command.
+type Command struct {
+	Span Span
+
+	// Assigns holds the command's environment prefix, with its wrappers'; or
+	// what export and its kin assign; or, with no Words, plain assignments.
+	Assigns []Assign
+
+	// Words holds the program and its arguments. It is empty for a command
+	// made of assignments and redirections, and is just "[[" or "((" for those.
+	Words []Word
+
+	// Redirects includes those of enclosing groups and wrappers.
+	Redirects []Redirect
+
+	// Dirs lists the directories the command could run in. It is never empty,
+	// and each is absolute, has a Root, or is Dynamic.
+	Dirs []Word
+
+	// Wraps reports that what this command runs is in the script too: it is a
+	// wrapper such as env, xargs or bash -c, or calls one of the script's functions.
+	Wraps bool
+
+	// Own holds, if Wraps is set, the arguments that are the wrapper's alone.
+	Own []Word
+
+	// Function reports that the program is certainly one of the script's functions.
+	Function bool
+
+	// Via names the wrappers that run this command, outermost first.
+	Via []string
+}
+
+// Name returns the program's name without its directory, or "" if there is no
+// program or its name is not known.
+func (c Command) Name() string {
+	if len(c.Words) == 0 || c.Words[0].Dynamic || c.Words[0].Glob || c.Words[0].Text == "" {
+		return ""
+	}
+	return path.Base(c.Words[0].Text)
+}
+
+// Args returns the words after the program.
+func (c Command) Args() []Word { return c.Words[min(1, len(c.Words)):] }
+
+// String returns the command's words, joined by spaces and not quoted.
+func (c Command) String() string { return join(c.Words).String() }
+
+// An Assign gives a variable a value.
+type Assign struct {
+	Span     Span
+	Name     string
+	Value    Word
+	Exported bool // programs will see it: a prefix, env or export
+}
+
+// A Redirect connects a file descriptor to something.
+type Redirect struct {
+	Span   Span
+	Op     Op
+	FD     string // as written before the operator: "", "2" or "{name}"
+	Target Word   // a file, a descriptor, or the text of a here-document
+}
+
+// An Op is a kind of redirection.
+type Op int
+
+// The kinds of redirection.
+const (
+	Read   Op = iota // <
+	Write            // > >| <> &> and >& with a file
+	Append           // >> &>>
+	Dup              // >& and <& with a descriptor or "-"
+	Here             // << <<- <<<
+)
+
+// Writes reports whether the redirection opens its target for writing.
+func (r Redirect) Writes() bool { return r.Op == Write || r.Op == Append }
+
+// Quote returns s as one shell word that stands for exactly s.
+func Quote(s string) string {
+	if s != "" && s[0] != '=' && isPlain(s) && !strings.Contains(s, " ") {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

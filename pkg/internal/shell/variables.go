@@ -1,0 +1,224 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// variables follows what each variable could hold.
+//
+// An assignment replaces the value and logs the old one. Leaving code that
+// might not have run, or might have been left halfway by break or return, adds
+// every value logged since back in; leaving a subshell puts them back instead.
+// So no branch ever copies the whole state.
+type variables struct {
+	vars map[string]values
+	log  []change
+}
+
+type change struct {
+	name string
+	old  values // nil if the script had not set it
+}
+
+// Other state is kept under names that no variable can have.
+const (
+	cwd        = "."  // the working directory
+	visited    = ".." // every earlier working directory
+	positional = "@"  // set while $1, $2 and so on are the arguments of a known call
+	defined    = "()" // after a function's name
+)
+
+func (w *walker) get(name string) values {
+	if vs, ok := w.vars[name]; ok {
+		return vs
+	}
+	return initial(name)
+}
+
+func initial(name string) values {
+	switch name {
+	case "HOME":
+		return values{{{kind: homeDir}}}
+	case "PWD", cwd, visited:
+		return values{{{kind: startDir}}}
+	case "?", "#", "$", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID":
+		return values{{{kind: integer}}}
+	case "!", "PIPESTATUS", "EPOCHSECONDS":
+		return values{{{kind: digits}}}
+	case "USER", "LOGNAME":
+		return values{{{kind: names}}}
+	case "TMPDIR", "OLDPWD":
+		return values{{{kind: noDash}}}
+	}
+	return unknown()
+}
+
+func (w *walker) set(name string, vs values) {
+	if slices.ContainsFunc(vs, func(v value) bool { return v.size() > maxValueSize }) {
+		vs = values{vs.summary()}
+	}
+	if w.vars == nil {
+		w.vars = make(map[string]values)
+	}
+	w.log = append(w.log, change{name, w.vars[name]})
+	w.vars[name] = vs
+}
+
+// assign is set for a name that the script chose.
+func (w *walker) assign(span Span, name string, vs values) {
+	if isSpecial(name) {
+		w.hazard(span, "setting "+name+" can change what later commands run")
+	}
+	if isVolatile(name) {
+		vs = vs.union(unknown())
+	}
+	w.set(name, vs)
+}
+
+// maybe walks code that might not run, or not to its end.
+func (w *walker) maybe(f func()) {
+	mark := len(w.log)
+	f()
+	for _, c := range w.log[mark:] {
+		old := c.old
+		if old == nil {
+			old = initial(c.name)
+		}
+		if !w.spend(1 + len(old)*len(w.vars[c.name])/32) {
+			return
+		}
+		w.vars[c.name] = w.vars[c.name].union(old)
+	}
+}
+
+// subshell walks code whose assignments do not outlive it.
+func (w *walker) subshell(f func()) {
+	mark := len(w.log)
+	f()
+	for _, c := range slices.Backward(w.log[mark:]) {
+		if c.old == nil {
+			delete(w.vars, c.name)
+		} else {
+			w.vars[c.name] = c.old
+		}
+	}
+	w.log = w.log[:mark]
+}
+
+// loop walks body until a pass gives no variable a new value, and keeps the
+// commands of that last pass.
+func (w *walker) loop(body func()) {
+	commands, hazards := len(w.script.Commands), len(w.script.Hazards)
+	for pass := 0; w.err == nil; pass++ {
+		mark := len(w.log)
+		w.maybe(func() { w.nest(body) })
+		if w.settle(w.log[mark:], pass) {
+			return
+		}
+		w.script.Commands, w.script.Hazards = w.script.Commands[:commands], w.script.Hazards[:hazards]
+	}
+}
+
+// settle reports whether changes left every variable as it was. One that is
+// still growing after two passes is given a summary of its values, and from
+// then on only a change in that summary counts.
+func (w *walker) settle(changes []change, pass int) bool {
+	settled, seen := true, make(map[string]bool)
+	for _, c := range changes {
+		if seen[c.name] {
+			continue
+		}
+		seen[c.name] = true
+		now := w.vars[c.name]
+		summary := now.summary()
+		if c.old.covers(summary) || c.old != nil && !slices.ContainsFunc(now, func(v value) bool { return !c.old.covers(v) }) {
+			continue
+		}
+		settled = false
+		if pass > 0 {
+			w.vars[c.name] = now.union(values{summary})
+		}
+	}
+	return settled
+}
+
+// doubt notes that any variable or function may have changed or gone.
+func (w *walker) doubt() {
+	if !w.spend(len(w.vars)) {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.vars)) {
+		if name != cwd && name != visited {
+			w.set(name, w.vars[name].union(unknown()))
+		}
+	}
+}
+
+func (w *walker) dirs() []Word {
+	if _, moved := w.vars[cwd]; !moved {
+		return []Word{{Root: Start, shown: "$PWD"}}
+	}
+	dirs := make([]Word, len(w.vars[cwd]))
+	for i, dir := range w.vars[cwd] {
+		dirs[i] = dir.word(Span{})
+	}
+	return dirs
+}
+
+func (w *walker) moveTo(dirs values) {
+	if len(dirs) > maxValues/4 {
+		// Each cd that may fail doubles the list. The ends of it are the
+		// directories reached if all succeed and if all fail.
+		dirs = slices.Concat(dirs[:4], dirs[len(dirs)-4:], values{{{kind: noDash}}})
+	}
+	w.set(visited, w.get(visited).union(w.get(cwd)))
+	w.set("OLDPWD", w.get(cwd))
+	w.set(cwd, dirs)
+	w.set("PWD", dirs)
+}
+
+func (w *walker) chdir(target Word) {
+	var dirs values
+	for _, dir := range w.get(cwd) {
+		dirs = dirs.union(values{inDir(dir, target)})
+	}
+	w.moveTo(dirs)
+}
+
+// isVolatile reports whether a shell changes the variable by itself.
+func isVolatile(name string) bool {
+	return HasWord("_ REPLY reply MATCH match OPTARG MAPFILE PIPESTATUS pipestatus status FUNCNAME GROUPS DIRSTACK USERNAME", name)
+}
+
+// isSpecial reports whether a plain assignment to the variable can make later
+// commands run other code: shells act on it, evaluate it as arithmetic, or it is
+// commonly in the environment already and so needs no export.
+func isSpecial(name string) bool {
+	const (
+		shells = "PATH HOME ENV SHELL CDPATH FPATH PS0 PS1 PS2 PS3 PS4 PROMPT PROMPT4 PROMPT_COMMAND SHELLOPTS GLOBIGNORE EXECIGNORE " +
+			"POSIXLY_CORRECT ZDOTDIR NULLCMD READNULLCMD STTY ARGV0 TMPPREFIX MODULE_PATH HISTFILE " +
+			"path fpath cdpath module_path argv commands functions aliases galiases saliases options nameddirs"
+		integers = "RANDOM SRANDOM SECONDS LINENO OPTIND HISTCMD HISTSIZE SAVEHIST COLUMNS LINES SHLVL MAILCHECK FUNCNEST " +
+			"KEYTIMEOUT LISTMAX ERRNO UID EUID GID EGID PPID EPOCHSECONDS TRY_BLOCK_ERROR TRY_BLOCK_INTERRUPT"
+		programs = "EDITOR VISUAL BROWSER LESS LESSOPEN LESSCLOSE MANOPT GZIP GOFLAGS GOROOT GOTOOLCHAIN GOENV KUBECONFIG " +
+			"GIT_DIR GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_SSH GIT_INDEX_FILE GH_HOST DOCKER_HOST PYTHONPATH NODE_PATH PERL5LIB PERL5OPT RUBYOPT"
+		prefixes = "BASH ZSH_ LD_ DYLD_ XDG_ GIT_CONFIG GIT_TRACE"
+		suffixes = "PAGER _EDITOR _OPTIONS _OPTS _OPT _COMMAND ASKPASS _HOME _PROXY _proxy RIPGREP_CONFIG_PATH"
+	)
+	if len(name) < len("ENV") {
+		return false
+	}
+	for prefix := range strings.FieldsSeq(prefixes) {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	for suffix := range strings.FieldsSeq(suffixes) {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return HasWord(shells, name) || HasWord(integers, name) || HasWord(programs, name)
+}

@@ -1,0 +1,299 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A walker visits the statements of a script in the order they would run.
+type walker struct {
+	script *Script
+	frame
+	variables
+
+	functions map[string][]*function
+	declared  []*function
+	redirects []Redirect // of the enclosing groups
+	piped     *Word      // the text that the last stage of a pipeline printed, if known
+	readings  readings
+
+	depth int
+	fuel  int // work left, so that time stays linear in the script's length
+	err   error
+}
+
+// A frame says which text is being walked and how it got to run.
+type frame struct {
+	src   string
+	base  int   // the offset of src in the script
+	whole *Span // if set, src is not in the script verbatim and this is its span
+	posix bool  // src may be run by a shell without bash's extensions
+	env   []Assign
+	via   []string
+}
+
+func newWalker(src string) *walker {
+	return &walker{script: &Script{Source: src}, frame: frame{src: src}, fuel: 200_000 + 4*len(src)}
+}
+
+func (w *walker) finish() (*Script, error) {
+	w.uncalledFunctions()
+	if w.err != nil {
+		return nil, w.err
+	}
+	return w.script, nil
+}
+
+// spend takes n from the fuel and reports whether the walk may go on.
+func (w *walker) spend(n int) bool {
+	if w.fuel -= n; w.fuel < 0 && w.err == nil {
+		w.err = &LimitError{workLimit}
+	}
+	return w.err == nil
+}
+
+// nest runs f one level of nesting further in.
+func (w *walker) nest(f func()) {
+	if w.depth++; w.depth > MaxDepth && w.err == nil {
+		w.err = &LimitError{depthLimit}
+	}
+	if w.spend(1) {
+		f()
+	}
+	w.depth--
+}
+
+func (w *walker) span(n syntax.Node) Span {
+	return w.offsets(int(n.Pos().Offset()), int(n.End().Offset()))
+}
+
+func (w *walker) offsets(start, end int) Span {
+	if w.whole != nil {
+		return *w.whole
+	}
+	start = min(start, len(w.src))
+	return Span{w.base + start, w.base + min(max(start, end), len(w.src))}
+}
+
+func (w *walker) hazard(span Span, reason string) {
+	w.script.Hazards = append(w.script.Hazards, Hazard{span, reason})
+}
+
+// bashOnly notes syntax that a POSIX sh would read as something else.
+func (w *walker) bashOnly(n syntax.Node, what string) {
+	if w.posix {
+		w.hazard(w.span(n), "sh may not read "+what+" as bash does")
+	}
+}
+
+func (w *walker) stmts(list []*syntax.Stmt) {
+	for _, s := range list {
+		w.stmt(s)
+	}
+}
+
+func (w *walker) stmt(s *syntax.Stmt) {
+	switch {
+	case s.Background:
+		w.subshell(func() { w.succeeding(s) })
+	case isChdir(s):
+		w.maybe(func() { w.succeeding(s) })
+	default:
+		w.succeeding(s)
+	}
+}
+
+// succeeding walks s as if a cd that it consists of succeeds.
+func (w *walker) succeeding(s *syntax.Stmt) {
+	if !w.spend(1) {
+		return
+	}
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
+		w.call(call, s)
+		return
+	}
+	outer, before := w.redirects, len(w.script.Commands)
+	w.redirects = w.redirections(s.Redirs)
+	if len(s.Redirs) > 0 {
+		// A redirection that fails skips the command.
+		w.maybe(func() { w.compound(s.Cmd) })
+		if len(w.script.Commands) == before {
+			w.emit(Command{Span: w.stmtSpan(s), Redirects: w.redirects, Dirs: w.dirs()})
+		}
+	} else {
+		w.compound(s.Cmd)
+	}
+	w.redirects = outer
+}
+
+func (w *walker) compound(cmd syntax.Command) {
+	switch c := cmd.(type) {
+	case nil:
+	case *syntax.BinaryCmd:
+		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			w.pipeline(c)
+		} else {
+			w.andOr(c)
+		}
+	case *syntax.Block:
+		w.nest(func() { w.stmts(c.Stmts) })
+	case *syntax.Subshell:
+		w.subshell(func() { w.nest(func() { w.stmts(c.Stmts) }) })
+	case *syntax.IfClause:
+		w.nest(func() { w.ifClause(c) })
+	case *syntax.WhileClause:
+		w.loop(func() { w.stmts(c.Cond); w.stmts(c.Do) })
+	case *syntax.ForClause:
+		w.forClause(c)
+	case *syntax.CaseClause:
+		w.nest(func() { w.caseClause(c) })
+	case *syntax.FuncDecl:
+		w.declareFunction(c)
+	case *syntax.DeclClause:
+		w.declaration(c)
+	case *syntax.TestClause:
+		w.test(c.X)
+		w.keyword(c, "[[")
+	case *syntax.ArithmCmd:
+		w.arithmetic(c.X)
+		w.keyword(c, "((")
+	case *syntax.LetClause:
+		for _, x := range c.Exprs {
+			w.arithmetic(x)
+		}
+		w.keyword(c, "let")
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			w.maybe(func() { w.nest(func() { w.stmt(c.Stmt) }) })
+		}
+	case *syntax.CoprocClause:
+		w.hazard(w.span(c), "coproc sets variables and opens descriptors that are not followed")
+		w.subshell(func() { w.nest(func() { w.stmt(c.Stmt) }) })
+	default:
+		w.hazard(w.span(c), "this syntax is not understood")
+	}
+}
+
+// keyword records a command whose arguments are syntax, not words.
+func (w *walker) keyword(n syntax.Node, name string) {
+	w.bashOnly(n, name)
+	span := w.span(n)
+	w.emit(Command{Span: span, Words: []Word{{Span: span, Text: name}}, Redirects: w.redirects, Dirs: w.dirs()})
+}
+
+// A link is one statement of a list, with the operator before it.
+type link struct {
+	op   syntax.BinCmdOperator
+	stmt *syntax.Stmt
+}
+
+// links flattens a list, which the parser nests as deep as it is long.
+func links(c *syntax.BinaryCmd, a, b syntax.BinCmdOperator) []link {
+	list := make([]link, 0, 4)
+	for {
+		list = append(list, link{c.Op, c.Y})
+		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || left.Op != a && left.Op != b || len(c.X.Redirs) > 0 {
+			list = append(list, link{stmt: c.X})
+			slices.Reverse(list)
+			return list
+		}
+		c = left
+	}
+}
+
+func (w *walker) pipeline(c *syntax.BinaryCmd) {
+	stages, outer := links(c, syntax.Pipe, syntax.PipeAll), w.piped
+	for _, stage := range stages[:len(stages)-1] {
+		before := len(w.script.Commands)
+		w.subshell(func() { w.stmt(stage.stmt) })
+		w.piped = printed(w.script.Commands[before:])
+	}
+	// zsh runs the last stage in the current shell, and bash does not.
+	w.maybe(func() { w.stmt(stages[len(stages)-1].stmt) })
+	w.piped = outer
+}
+
+// andOr walks a list joined by && and ||. Within a run of one operator, a
+// statement runs only if all before it did.
+func (w *walker) andOr(c *syntax.BinaryCmd) {
+	list := links(c, syntax.AndStmt, syntax.OrStmt)
+	switch first := list[0].stmt; {
+	case isChdir(first) && list[1].op == syntax.AndStmt:
+		list[0].op = syntax.AndStmt
+	case isChdir(first) && !first.Negated && programOf(list[1].stmt) == "exit":
+		w.succeeding(first)
+		list = list[1:]
+	default:
+		w.stmt(first)
+		list = list[1:]
+	}
+	for len(list) > 0 {
+		w.maybe(func() {
+			for op := list[0].op; len(list) > 0 && list[0].op == op; list = list[1:] {
+				if s := list[0].stmt; op == syntax.AndStmt && !s.Negated {
+					w.succeeding(s)
+				} else {
+					w.stmt(s)
+				}
+			}
+		})
+	}
+}
+
+func (w *walker) ifClause(c *syntax.IfClause) {
+	w.stmts(c.Cond)
+	w.maybe(func() { w.stmts(c.Then) })
+	for c = c.Else; c != nil; c = c.Else {
+		w.maybe(func() { w.stmts(c.Cond); w.stmts(c.Then) })
+	}
+}
+
+func (w *walker) caseClause(c *syntax.CaseClause) {
+	w.effects(c.Word)
+	for _, item := range c.Items {
+		w.maybe(func() {
+			for _, pattern := range item.Patterns {
+				w.effects(pattern)
+			}
+			w.stmts(item.Stmts)
+		})
+	}
+}
+
+func (w *walker) forClause(c *syntax.ForClause) {
+	switch head := c.Loop.(type) {
+	case *syntax.CStyleLoop:
+		w.arithmetic(head.Init)
+		w.loop(func() { w.arithmetic(head.Cond); w.maybe(func() { w.stmts(c.Do) }); w.arithmetic(head.Post) })
+	case *syntax.WordIter:
+		items := w.items(head.Items)
+		if items == nil || c.Select {
+			items = items.union(unknown())
+		}
+		w.loop(func() { w.assign(w.span(head.Name), head.Name.Value, items); w.stmts(c.Do) })
+	}
+}
+
+// programOf returns the first word of a simple command, if it is unquoted text.
+func programOf(s *syntax.Stmt) string {
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+		return plainText(call.Args[0])
+	}
+	return ""
+}
+
+func plainText(word *syntax.Word) string {
+	if len(word.Parts) == 1 {
+		if lit, ok := word.Parts[0].(*syntax.Lit); ok {
+			return lit.Value
+		}
+	}
+	return ""
+}
+
+func isChdir(s *syntax.Stmt) bool {
+	name := programOf(s)
+	return name == "cd" || name == "pushd"
+}
