@@ -27,6 +27,7 @@ const codexConfig = `model = "gpt-5.5"
 model_provider = "mock"
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
+disable_paste_burst = true # or an Enter soon after typing only adds a line
 
 [model_providers.mock]
 name = "mock"

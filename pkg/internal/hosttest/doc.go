@@ -22,5 +22,8 @@
 // Hosts get a scratch home, a cleared environment and a network that has loopback
 // alone. Their file system is the real one, so script only what is harmless if it runs.
 //
+// A test that fails logs the conversation and any screen. Waits are long, for busy
+// machines; go test's -timeout shortens them.
+//
 // "make test-hosts" installs the pinned programs and runs every such test. It needs Linux.
 package hosttest

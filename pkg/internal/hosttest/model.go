@@ -114,7 +114,7 @@ func (m *Model) handler(format wire) http.HandlerFunc {
 			return
 		}
 		answer, status := reply{id: "side", text: "A title"}, 0
-		if len(req.Tools) > 0 {
+		if len(req.Tools) > 0 && !req.side {
 			answer, status = m.play(req)
 		}
 		if status != 0 {

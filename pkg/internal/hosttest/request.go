@@ -12,6 +12,8 @@ type Request struct {
 	Messages []Message // the whole conversation so far
 	Tools    []string  // the names of the tools on offer
 	Subagent bool      // a subagent sent it
+
+	side bool // it is no turn of the conversation, though it offers tools
 }
 
 // A Message is one piece of text in a conversation.

@@ -82,11 +82,22 @@ func (r *Rig) Setenv(name, value string) {
 // Await waits until done reports true.
 func (r *Rig) Await(what string, done func() bool) {
 	r.t.Helper()
+	limit := r.limit()
 	for start := time.Now(); !done(); time.Sleep(100 * time.Millisecond) {
-		if time.Since(start) > patience {
-			r.t.Fatalf("waited %v for %s", patience, what)
+		if time.Since(start) > limit {
+			r.t.Fatalf("waited %v for %s", limit, what)
 		}
 	}
+}
+
+// limit is how long a wait may take. It ends before go test's own timeout, whose panic
+// would skip the clean-up and the log of what went wrong.
+func (r *Rig) limit() time.Duration {
+	const margin = 10 * time.Second
+	if deadline, ok := r.t.Deadline(); ok {
+		return min(patience, max(time.Until(deadline)-margin, margin/2)).Round(time.Second)
+	}
+	return patience
 }
 
 // linkPrograms fills the first folder of the rig's PATH.

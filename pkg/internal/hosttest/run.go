@@ -53,7 +53,8 @@ func (r *Rig) Pmode(args ...string) Result {
 // Exec runs a program from the rig's PATH, in its project and environment, with no input.
 func (r *Rig) Exec(program string, args ...string) Result {
 	r.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	limit := r.limit()
+	ctx, cancel := context.WithTimeout(context.Background(), limit) // the test's own context ends before its clean-up
 	defer cancel()
 	cmd := r.command(ctx, program, args...)
 	var stdout, stderr strings.Builder
@@ -63,7 +64,7 @@ func (r *Rig) Exec(program string, args ...string) Result {
 	}
 	result := Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 	if ctx.Err() != nil {
-		r.t.Fatalf("%s %q was killed after %v: %v", program, args, patience, result)
+		r.t.Fatalf("%s %q was killed after %v: %v", program, args, limit, result)
 	}
 	return result
 }

@@ -19,9 +19,10 @@ func (responsesWire) parse(body []byte) (Request, error) {
 			Content, Output any
 		}
 		Tools []struct{ Name, Type string }
+		Text  struct{ Format Object }
 	}
 	err := json.Unmarshal(body, &in)
-	var req Request
+	req := Request{side: in.Text.Format != nil} // the UI asks for a title as JSON, tools and all
 	req.add("system", in.Instructions)
 	for _, item := range in.Input {
 		switch {
