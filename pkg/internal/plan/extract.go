@@ -1,42 +1,111 @@
 package plan
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/pmode/pmode/pkg/internal/plan/prose"
 )
 
-// Extract returns the steps of the plan in an answer, or nil if it holds none.
-func Extract(markdown string) []Step {
-	if !strings.Contains(strings.ToLower(markdown), "plan") {
-		return nil
+// MaxLines is the length of the longest text in which a plan is looked for.
+const MaxLines = prose.MaxLines
+
+// Extract returns the steps of the plan in a model's answer, or nil if it holds
+// none. Options, questions, review comments, a recap of finished work and a
+// quoted plan are not plans.
+//
+// Steps keep their numbers. Only one that is missing, or would repeat, is
+// replaced with the next free number.
+func Extract(markdown string) []Step { return extract(markdown, false) }
+
+// ExtractDocument is Extract for a text that its host has declared to be a plan.
+// If it lists no steps, its title or first paragraph is the one step.
+func ExtractDocument(markdown string) []Step { return extract(markdown, true) }
+
+func extract(markdown string, declared bool) []Step {
+	blocks, wrapped := unwrap(prose.Parse(markdown))
+	declared = declared || wrapped
+	o := newOutline(readEntries(blocks))
+	document := declared || o.isDocument()
+
+	var best *run
+	for _, r := range o.candidates() {
+		if !o.isPlan(r, document) && (!declared || r.cue == aside) {
+			continue
+		}
+		// Of two announced plans the later replaces the earlier.
+		if best == nil || o.rank(r) > o.rank(best) || o.rank(r) == o.rank(best) && r.cue >= announced && r.source != best.source {
+			best = r
+		}
 	}
-	return ExtractDocument(markdown)
+	switch {
+	case best != nil:
+		return best.steps
+	case declared, document && o.isFramed():
+		return o.onlyStep()
+	}
+	return nil
 }
 
-// ExtractDocument returns the steps of a text that is known to be a plan.
-func ExtractDocument(markdown string) (steps []Step) {
-	src := []byte(markdown)
-	for n := goldmark.DefaultParser().Parse(text.NewReader(src)).FirstChild(); n != nil && steps == nil; n = n.NextSibling() {
-		if list, ok := n.(*ast.List); ok && list.IsOrdered() {
-			for item := list.FirstChild(); item != nil && item.HasChildren(); item = item.NextSibling() {
-				steps = append(steps, Step{Number: list.Start + len(steps), Text: string(item.FirstChild().Lines().Value(src))})
+// unwrap returns what is inside the last pair of Codex's plan tags, if there is one.
+func unwrap(blocks []prose.Block) (inside []prose.Block, ok bool) {
+	const opening, closing = "<proposed_plan>", "</proposed_plan>"
+	for i, b := range slices.Backward(blocks) {
+		rest, found := strings.CutPrefix(b.Text, opening)
+		if !found || b.Kind == prose.Code {
+			continue
+		}
+		inside = append(prose.Parse(rest), blocks[i+1:]...)
+		for j, b := range inside {
+			if before, _, found := strings.Cut(b.Text, closing); found && b.Kind != prose.Code {
+				inside[j].Text = strings.TrimSpace(before)
+				return inside[:j+1], true
 			}
 		}
+		return inside, true
 	}
-	return steps
+	return blocks, false
 }
 
-// DoneMarks returns the step numbers that text marks with [DONE:n].
-func DoneMarks(text string) (numbers []int) {
-	for _, rest := range strings.Split(text, "[DONE:")[1:] {
-		var n int
-		if _, err := fmt.Sscanf(rest, "%d]", &n); err == nil {
-			numbers = append(numbers, n)
+// candidates settles each nesting of runs. Steps that go on from one phase to
+// the next are the plan; otherwise the phases are.
+func (o *outline) candidates() []*run {
+	replaced := map[*run]bool{}
+	for _, r := range o.runs {
+		if r.outer != nil && r.form >= checkbox && r.cue != aside && (r.spans || len(r.outer.steps) == 1 && len(r.steps) > 1) {
+			replaced[r.outer], r.outer = true, nil
 		}
 	}
-	return numbers
+	return slices.DeleteFunc(slices.Clone(o.runs), func(r *run) bool {
+		r.steps = slices.DeleteFunc(r.steps, func(s Step) bool { return s.Text == "" })
+		return replaced[r] || r.outer != nil || len(r.steps) == 0
+	})
+}
+
+// rank orders the runs that could each be the plan. Numbered headings come
+// first because beside them a list is nearly always a summary or a check.
+func (o *outline) rank(r *run) int {
+	rank := int(r.cue)
+	if r.source == o.title {
+		rank = int(min(r.cue, inventory))
+	}
+	if r.cue == revised && r.source != o.title {
+		rank += 6
+	}
+	switch {
+	case r.form == headed && len(r.steps) > 1:
+		return rank + 5
+	case r.form >= subtitle && r.cue != inventory:
+		return rank + 2
+	}
+	return rank
+}
+
+func (o *outline) onlyStep() []Step {
+	for i, e := range o.entries {
+		if words := prose.Words(e.Text); len(words) > 1 && (e.level == 0 || i == o.title && !planWords.Has(words[len(words)-1])) {
+			return []Step{{Number: 1, Text: e.Text}}
+		}
+	}
+	return nil
 }
