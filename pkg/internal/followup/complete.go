@@ -54,9 +54,10 @@ func claims(sentence string) []claim {
 	if isQuestion(sentence) && len(parts) > 0 {
 		parts = parts[:len(parts)-1]
 	}
+	offered, excused := offers(sentence), excuses(sentence)
 	for _, words := range parts {
 		switch {
-		case announces(words) && !offers(sentence), remains(words) && !excuses(sentence):
+		case announces(words) && !offered, remains(words) && !excused:
 			return append(found, unfinished)
 		case conditions.Has(words[0]), hearsay.Any(words) && !reportsChange(words):
 			return found

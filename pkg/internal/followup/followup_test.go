@@ -91,6 +91,9 @@ func FuzzLineEndsDoNotMatter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ReplaceAll(text, "\r", "")
 		crlf := strings.ReplaceAll(text, "\n", "\r\n")
+		if len(crlf) > maxText {
+			t.Skip("only the end of a long text is read")
+		}
 		if Complete(text) != Complete(crlf) || Question(text) != Question(crlf) {
 			t.Errorf("%q reads differently with CRLF", text)
 		}

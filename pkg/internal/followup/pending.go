@@ -22,7 +22,7 @@ func announces(words []string) bool {
 	switch {
 	case prose.Vocabulary("now next then sekarang selanjutnya berikutnya").Has(first):
 		// "Now the handler" announces; "Now it works" and "Next steps" do not.
-		return second == "" && first != "now" || activities.Has(second) || strings.HasSuffix(first, "nya") && !offers(strings.Join(words, " ")) ||
+		return second == "" && first != "now" || activities.Has(second) || strings.HasSuffix(first, "nya") ||
 			prose.Vocabulary("for to on onto saya").Has(second) ||
 			second == "the" && len(words) <= 4 && !checksPass(words) && !givesVerdict(words) && !slices.Contains(words, "works")
 	case first == "i'm", first == "i" && second == "am":

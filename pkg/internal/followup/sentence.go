@@ -7,12 +7,16 @@ import (
 	"github.com/pmode/pmode/pkg/internal/plan/prose"
 )
 
+// maxText is how much of a message is read, from its end, where the latest word is.
+const maxText = 64 << 10
+
 // maxClause bounds the words of a clause, since rules look back over them.
 const maxClause = 60
 
 // spoken returns the blocks of text that the agent addresses to the user:
 // not quotations, nor directives to the host's app such as ::git-push{...}.
 func spoken(text string) []prose.Block {
+	text = text[max(len(text)-maxText, 0):]
 	return slices.DeleteFunc(prose.Parse(text), func(b prose.Block) bool {
 		return b.Kind == prose.Quote || strings.HasPrefix(b.Text, "::") || strings.HasPrefix(b.Text, "<") && strings.HasSuffix(b.Text, ">")
 	})

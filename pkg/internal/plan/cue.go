@@ -45,7 +45,7 @@ func headingCue(heading string) cue {
 		return aside
 	case first == "files", last == "files", first == "berkas":
 		return inventory
-	case workWords.Has(last) && !asideWords.Has(first):
+	case last == "changes" && first != "future", workWords.Has(last) && !asideWords.Has(first):
 		return work
 	case asideWords.Has(first), asideWords.Has(last), choiceWords.Has(last):
 		return aside
@@ -92,7 +92,7 @@ func intends(words []string) bool {
 		"i suggest", "i recommend", "i intend", "we need to", "we should", "i need to", "needs to", "akan", "usulan")
 }
 
-// planCue reads the word "plan" in a label. It gives noCue where the label only
+// planCue reads the word "plan", or a synonym, in a label. It gives noCue where the label only
 // talks about a plan, as "Problems with the plan" does.
 func planCue(label string) cue {
 	clauses := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(",;:(—–", r) })
@@ -118,6 +118,9 @@ func planCue(label string) cue {
 		}
 		return announced
 	}
+	if words := prose.Words(label); len(words) == 2 && (words[0] == "proposed" && topicCue(words[1:]) != noCue || prose.Phrase(words, "implementation steps")) {
+		return announced
+	}
 	return noCue
 }
 
@@ -129,7 +132,7 @@ func talksAbout(before []string) bool {
 	}
 	for i := len(before) - 1; i >= max(len(before)-3, 1); i-- {
 		if prose.Vocabulary("the your this that my").Has(before[i]) {
-			return !prose.Vocabulary("is here's here that's what's so and then now heres propose suggest recommend").Has(before[i-1])
+			return !presenting.Has(before[i-1])
 		}
 	}
 	return prose.Vocabulary("to can not cannot can't tentang pada dalam dari sesuai").Has(prose.At(before, len(before)-1))

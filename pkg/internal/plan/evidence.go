@@ -10,14 +10,14 @@ import (
 // isPlan weighs what introduces r, how its steps are worded and what follows
 // it. The less the introduction says, the more the rest has to.
 func (o *outline) isPlan(r *run, document bool) bool {
-	if r.cue == aside || most(r.steps, isRemark) || !slices.ContainsFunc(r.steps, func(s Step) bool { return !s.Done }) {
+	if r.cue == aside || 2*count(r.steps, isRemark) > len(r.steps) || !slices.ContainsFunc(r.steps, func(s Step) bool { return !s.Done }) {
 		return false
 	}
 	if r.cue >= announced && r.source != o.title {
 		return true
 	}
 	closing := o.closing(r)
-	instructs := most(r.steps, isInstruction) || r.cue == procedure && 2*count(r.steps, isInstruction) == len(r.steps)
+	instructs := 2*count(r.steps, isInstruction) >= len(r.steps)
 	switch {
 	case document:
 		return r.cue >= work || r.level > 0 || instructs
@@ -110,8 +110,6 @@ func count(steps []Step, is func(Step) bool) int {
 	}
 	return n
 }
-
-func most(steps []Step, is func(Step) bool) bool { return 2*count(steps, is) > len(steps) }
 
 // openers returns the first word of a step and the first after its title, as in
 // "Parser: accept tabs".

@@ -42,7 +42,7 @@ func extract(markdown string, declared bool) []Step {
 	case best != nil:
 		return best.steps
 	case declared, document && o.isFramed():
-		return o.onlyStep()
+		return o.lastResort()
 	}
 	return nil
 }
@@ -101,7 +101,14 @@ func (o *outline) rank(r *run) int {
 	return rank
 }
 
-func (o *outline) onlyStep() []Step {
+// lastResort finds steps in a plan that has no section for them: the numbered
+// headings under one such as "Issues to fix", or else its title or first paragraph.
+func (o *outline) lastResort() []Step {
+	for _, r := range o.runs {
+		if r.form == headed && len(r.steps) > 1 && r.source >= 0 && prose.Phrase(prose.Words(o.entries[r.source].Text), "fix", "address", "add") {
+			return r.steps
+		}
+	}
 	for i, e := range o.entries {
 		if words := prose.Words(e.Text); len(words) > 1 && (e.level == 0 || i == o.title && !planWords.Has(words[len(words)-1])) {
 			return []Step{{Number: 1, Text: e.Text}}

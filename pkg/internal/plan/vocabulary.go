@@ -10,6 +10,10 @@ const (
 	planFollowers prose.Vocabulary = `to for is would will i i'd i'll i've we that of going in with based now looks below
 		steps outline overview v2 v3 here follows`
 
+	// presenting words can come before "the plan" where it is being presented.
+	presenting prose.Vocabulary = `is here's here that's what's so and then now propose suggest recommend outline outlined
+		draft drafted present share out together`
+
 	// otherPlans stand next to "plan" when it is not the work being proposed.
 	otherPlans prose.Vocabulary = `test testing verification validation qa rollback fallback backup contingency query
 		pricing subscription old original previous earlier initial your review feedback was
@@ -21,6 +25,7 @@ const (
 	stepWords prose.Vocabulary = `steps step-by-step tasks todo todos to-do checklist phases actions action sequence order
 		langkah langkah-langkah langkahnya tahapan tugas`
 
+	//nolint:misspell // Indonesian
 	workWords prose.Vocabulary = `changes change implementation approach solution fix fixes design proposal proposed edits
 		work strategy modifications migration rollout execution
 		perubahan implementasi pendekatan solusi perbaikan`

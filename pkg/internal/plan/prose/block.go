@@ -84,13 +84,16 @@ func (s shallow) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.No
 	return s.BlockParser.Open(parent, r, pc)
 }
 
-// separate adds the blank lines that models leave out. Without one, CommonMark
+// separate adds the line breaks that models leave out. Without one, CommonMark
 // reads "**Phase 2**" or "3. Deploy" as more of the paragraph above.
 func separate(markdown string) []byte {
 	var b bytes.Buffer
 	for line := range strings.Lines(markdown) {
 		if startsBlock(strings.TrimRight(line, " \t\n")) {
 			b.WriteByte('\n')
+		}
+		if lead, item, ok := strings.Cut(line, ": 1. "); ok && 'A' <= line[0] && line[0] <= 'Z' {
+			line = lead + ":\n1. " + item
 		}
 		b.WriteString(line)
 	}
