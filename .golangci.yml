@@ -35,6 +35,13 @@ linters:
       - std-error-handling # Close, Flush, Remove and Print
 
   settings:
+    gocritic:
+      disabled-checks:
+        - argOrder # strings.Contains("abc", s[:1]) tests for a member of a set
+    staticcheck:
+      checks:
+        - all
+        - -QF1001 # a negated conjunction is often the clearer form
     nolintlint:
       require-explanation: true
       require-specific: true
