@@ -1,10 +1,6 @@
 package config
 
 import (
-	"slices"
-	"strings"
-	"unicode"
-
 	"github.com/tailscale/hujson"
 
 	"github.com/pmode/pmode/pkg/internal/jsonfile"
@@ -55,63 +51,4 @@ func (s *Restrictions) add(list, entry, source string) bool {
 		return false
 	}
 	return true
-}
-
-// nearest returns the key that name is most likely a misspelling of, in any
-// object, since a key is as easily misplaced as misspelled.
-func nearest(keys []key, name string) (near key, found bool) {
-	given, best := fold(name), 0
-	for _, k := range keys {
-		known := fold(k.name)
-		edits := min((len(known)+2)/4, 3) // how many slips a key of this length may hold
-		cost := edits + 1
-		if len(given) <= len(known)+edits {
-			cost = distance(given, known)
-		}
-		if cost > edits && (known != "deny" || !strings.HasPrefix(given, "den")) { // denied, denyList
-			continue
-		}
-		if cost *= 2; parent(k.name) != parent(name) {
-			cost++
-		}
-		if !found || cost < best {
-			near, best, found = k, cost, true
-		}
-	}
-	return near, found
-}
-
-func parent(name string) string { return name[:strings.LastIndexByte(name, '.')+1] }
-
-// fold returns the last part of a dotted key, without case or word separators.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("_- ", r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name[len(parent(name)):])
-}
-
-// distance counts the insertions, deletions, substitutions and swaps of
-// neighbours that turn a into b.
-func distance(a, b string) int {
-	var before, above []int
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		before, above, row = above, row, slices.Clone(row)
-		row[0] = i + 1
-		for j := range len(b) {
-			row[j+1] = min(row[j], above[j+1], above[j]) + 1
-			if a[i] == b[j] {
-				row[j+1] = above[j]
-			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], before[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }

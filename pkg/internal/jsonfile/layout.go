@@ -95,6 +95,8 @@ func (d *Doc) remove(container hujson.Value, i int) error {
 	switch startsLine := d.startsLine(from); {
 	case startsLine && (after[0] == '\r' || after[0] == '\n'):
 		from = len(bytes.TrimSuffix(before[:len(before)-1], []byte("\r")))
+	case i > 0 && (after[0] == ']' || after[0] == '}') && len(bytes.TrimSpace(d.text[all[i-1].comma+1:from])) == 0:
+		from = all[i-1].comma + 1
 	case !startsLine && i > 0:
 		from = len(before)
 	case startsLine || i < len(all)-1:
