@@ -115,7 +115,7 @@ func noLooser[T comparable](strictestFirst []T, value, current T) bool {
 }
 
 func prose(dst *[]string) readFunc {
-	return list{loosens: true, builtins: true, add: addString(dst)}.read
+	return list{loosens: true, prose: true, builtins: true, add: addString(dst)}.read
 }
 
 func addString(dst *[]string) addFunc {

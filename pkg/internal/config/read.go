@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
@@ -88,69 +87,6 @@ func (r *reader) unknown(name string, m hujson.ObjectMember) {
 	holdsRestrictions := r.salvage(near.name, m.Value.Pack())
 	d.Breaks = holdsRestrictions || near.restricts
 	r.reportAt(m.Name, d)
-}
-
-// addFunc adds an entry to a list and says what is wrong with it, if anything.
-type addFunc func(entry, source string) error
-
-// list describes a list of strings, to which every source adds.
-type list struct {
-	add      addFunc
-	loosens  bool // its entries need trust
-	builtins bool // it has built-in entries, which stay only with "$defaults"
-}
-
-func (l list) read(r *reader, k key, v hujson.Value) {
-	array, ok := v.Value.(*hujson.Array)
-	if !ok {
-		r.invalid(k, v, k.name+" must be a list of strings, in [ ]")
-		return
-	}
-	keepBuiltins := false
-	for _, e := range array.Elements {
-		literal, _ := e.Value.(hujson.Literal)
-		switch entry := strings.TrimSpace(literal.String()); {
-		case literal.Kind() != '"':
-			r.invalid(k, e, "an entry of "+k.name+" is not a string")
-			keepBuiltins = true
-		case strings.ContainsRune(entry, utf8.RuneError):
-			r.invalid(k, e, "an entry of "+k.name+" is not UTF-8: save the file as UTF-8")
-			keepBuiltins = true
-		case entry == "":
-			r.reportAt(e, Diagnostic{Message: "an entry of " + k.name + " is empty, and is ignored"})
-			keepBuiltins = true
-		case entry == defaults:
-			keepBuiltins = true
-		case l.loosens && !r.trusted:
-			r.withhold(k, e, entry)
-		default:
-			if err := l.add(entry, r.source); err != nil {
-				r.reportAt(e, Diagnostic{Message: "an entry of " + k.name + " is malformed", Detail: fmt.Sprintf("%q: %v", text.Cut(entry, maxQuote), err)})
-			}
-		}
-	}
-	if l.builtins {
-		r.setBuiltins(k, v, keepBuiltins)
-	}
-}
-
-// setBuiltins records whether the list at k keeps its built-in entries.
-func (r *reader) setBuiltins(k key, v hujson.Value, keep bool) {
-	i := slices.Index(r.config.Replaced, k.name)
-	switch replaced := i >= 0; {
-	case keep != replaced: // nothing changes
-	case keep && !r.trusted && !k.restricts:
-		r.withhold(k, v, "brings back the built-in entries")
-	case keep:
-		r.config.Replaced = slices.Delete(r.config.Replaced, i, i+1)
-	case !r.trusted:
-		r.withhold(k, v, "drops the built-in entries")
-	default:
-		r.config.Replaced = append(r.config.Replaced, k.name)
-		if len(v.Value.(*hujson.Array).Elements) > 0 {
-			r.reportAt(v, Diagnostic{Message: k.name + ` replaces the built-in entries: add "$defaults" to keep them`})
-		}
-	}
 }
 
 // invalid reports a value that cannot be used, and keeps the restrictions in it.
