@@ -99,7 +99,7 @@ type Family struct {
 }
 
 // Families returns the whole catalog.
-func Families() [13]Family {
+func Families() [14]Family {
 	return [...]Family{
 		{"Text and search", textTools},
 		{"Git", gitTools},
@@ -114,6 +114,7 @@ func Families() [13]Family {
 		{"Archives", archives},
 		{"Network", networkTools},
 		{"Containers and clusters", containers},
+		{"pmode itself", pmode},
 	}
 }
 

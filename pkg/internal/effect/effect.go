@@ -51,6 +51,8 @@ type Access struct {
 
 	// Only narrows a Tree to the entries whose names match one of these patterns.
 	Only []string
+	// Adds narrows the Write of a Tree to what a copy or an archive brings with it.
+	Adds bool
 	// NoFollow reports that if Path is a symbolic link, the link is what changes.
 	NoFollow bool
 	// Mode is what chmod sets. It is empty for a change of owner.

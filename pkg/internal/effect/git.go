@@ -43,6 +43,7 @@ func (t *tracer) git(words []shell.Word) {
 	p := lookup(gitCommands, subcommand)
 	args := p.scan(rest)
 	a := p.access(args)
+	a.Adds = subcommand == "clone"
 	t.touch(Access{Op: Read}, args.Values(p.reads)...)
 	t.touch(Access{Op: Write}, args.Values(p.writes)...)
 	for _, w := range p.paths(args) {

@@ -98,4 +98,3 @@ const (
 	targetFlags  = "-S= -t= --suffix= --target-directory= --no-target-directory"
 	curlBodies   = "-d= -F= -H= --data= --data-binary= --data-urlencode= --form= --header= --json="
 )
-

@@ -37,7 +37,7 @@ func (t *tracer) copy(name string, args Args, source Access) {
 		return
 	}
 	target := targets[0]
-	write := Access{Op: Write, Tree: source.Tree || name == "ln", Operand: t.script.Text(target.Span)}
+	write := Access{Op: Write, Tree: source.Tree || name == "ln", Adds: true, Operand: t.script.Text(target.Span)}
 	for _, w := range sources {
 		// These copy what a directory holds, not the directory.
 		merges := strings.HasSuffix("/"+w.String(), "/.") || name == "rsync" && namesDirectory(w) || args.Has("-T --no-target-directory")
@@ -46,7 +46,10 @@ func (t *tracer) copy(name string, args Args, source Access) {
 			if !merges {
 				made = to.join(t.baseName(w))
 				if !isDir {
-					t.record(write, to)
+					// The target may be the new name, but what is kept in the home directory is there already.
+					renamed := write
+					renamed.Tree = write.Tree && (name == "ln" || path.Dir(to.path) != t.home)
+					t.record(renamed, to)
 				}
 			}
 			t.record(write, made)
@@ -140,7 +143,7 @@ func (t *tracer) extract(members []shell.Word) {
 	if len(members) == 0 {
 		members = []shell.Word{shell.Literal(".")}
 	}
-	t.touch(Access{Op: Write, Tree: true}, members...)
+	t.touch(Access{Op: Write, Tree: true, Adds: true}, members...)
 }
 
 // download follows the files that curl and wget send, and those they name after an address.
