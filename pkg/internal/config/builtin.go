@@ -4,14 +4,10 @@ import "github.com/pmode/pmode/pkg/internal/rules"
 
 const builtin = "built-in"
 
-// Credential stores. Their harmless neighbours (public keys, known_hosts,
-// ~/.aws/config) are left out, so that reading those does not prompt.
+// Credential stores. Their harmless neighbours (known_hosts, ~/.aws/config) are
+// left out, so that reading those does not prompt; the gate exempts public keys.
 var builtinSecretPaths = []rules.Glob{
-	{Raw: "~/.ssh/id_rsa", Source: builtin},
-	{Raw: "~/.ssh/id_dsa", Source: builtin},
-	{Raw: "~/.ssh/id_ecdsa", Source: builtin},
-	{Raw: "~/.ssh/id_ed25519", Source: builtin},
-	{Raw: "~/.ssh/*_sk", Source: builtin},
+	{Raw: "~/.ssh/id_*", Source: builtin},
 	{Raw: "~/.ssh/*_rsa", Source: builtin},
 	{Raw: "~/.ssh/*_ecdsa", Source: builtin},
 	{Raw: "~/.ssh/*_ed25519", Source: builtin},

@@ -129,7 +129,7 @@ func TestFaults(t *testing.T) {
 		{`{"autoDepth": "3"}`, ":1:15: autoDepth must be a whole number", "", false},
 		{`{"autoMode": {"classifierTimeoutMs": 5}}`, "from 1000", "", false},
 		{`{"secretPaths": ["*.env"]}`, `add "$defaults"`, "", false},
-		{`{"autoMode": {"deniedPaths": ["x"]}}`, "not anchored", "", false},
+		{`{"autoMode": {"deniedPaths": [".env", "build/keys"]}}`, "", "", false},
 
 		{"{\"permissions\": {\n\"deny\": [\"a\" \"b\"], \"allow\": [\"c\"]}}", ":2:14: is not valid JSON", "a b", true},
 		{`{"permissions": {"deny": ["a", "b`, "is not valid JSON", "a", true},

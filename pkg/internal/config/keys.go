@@ -138,9 +138,6 @@ func addGlob(dst *[]rules.Glob) addFunc {
 	return func(entry, source string) error {
 		glob := rules.Glob{Raw: entry, Source: source}
 		*dst = append(*dst, glob)
-		if !strings.ContainsAny(entry[:1], "/~$*") {
-			return errors.Join(glob.Check(), errors.New("it is not anchored: start it with /, ~, $HOME or *"))
-		}
 		return glob.Check()
 	}
 }
