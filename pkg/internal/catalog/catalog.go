@@ -99,7 +99,7 @@ type Family struct {
 }
 
 // Families returns the whole catalog.
-func Families() [14]Family {
+func Families() [15]Family {
 	return [...]Family{
 		{"Text and search", textTools},
 		{"Git", gitTools},
@@ -109,6 +109,7 @@ func Families() [14]Family {
 		{"Wrappers and shells", wrappers},
 		{"GitHub and other forges", forges},
 		{"Toolchains and package managers", toolchains},
+		{"Data and binaries", formatTools},
 		{"Writers", writers},
 		{"System and processes", systemTools},
 		{"Archives", archives},
