@@ -75,5 +75,6 @@ func (m Model) endpoint(getenv func(string) string) (*url.URL, error) {
 	if bareHost && u.Port() == "" {
 		u.Host = net.JoinHostPort(u.Hostname(), "11434")
 	}
+	u.Path = cmp.Or(u.Path, "/") // JoinPath would leave the path relative
 	return u.JoinPath(path), nil
 }
