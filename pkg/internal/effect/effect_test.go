@@ -79,7 +79,7 @@ func TestShell(t *testing.T) {
 		{"tar xf a.tar -C out", "read /p/a.tar, write /p/out..."},
 		{"unzip a.zip -d out", "read /p/a.zip, write /p/out..."},
 		{"wget -P out https://example.com/a.tgz", "write /p/out/a.tgz"},
-		{"time -o log true", "write /p/log"},
+		{"/usr/bin/time -o log true", "write /p/log"},
 		{"chmod -R -x a", "chmod /p/a..."},
 		{"chown me a", "chmod /p/a"},
 		{"rm a; rm -r b", "delete /p/a, delete /p/b..."},

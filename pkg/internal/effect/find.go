@@ -33,7 +33,7 @@ func (t *tracer) isFed(w shell.Word) bool {
 // updateFeed notes what the current command does to the feed.
 func (t *tracer) updateFeed() {
 	switch name := t.cmd.Name(); {
-	case name == "find" || t.cmd.Wraps || slices.Contains(t.cmd.Via, "find") || shell.HasWord("sort uniq tac tr tee cat", name):
+	case name == "find" || t.cmd.Wraps || slices.Contains(t.cmd.Via, "find") || shell.HasWord("sort uniq tac tr tee", name):
 	case name == "read":
 		t.feed.read = t.followsPipe()
 	case shell.HasWord("grep rg head tail", name):
