@@ -22,3 +22,20 @@ func (g Glob) Check() error {
 	}
 	return nil
 }
+
+// Reached returns the first of globs that one of files could be, lie below or hold,
+// and that file.
+func (p Place) Reached(globs []Glob, files []File) (Glob, File, bool) {
+	if len(files) == 0 {
+		return Glob{}, File{}, false
+	}
+	for _, g := range globs {
+		if strings.TrimSpace(g.Raw) == "" {
+			continue
+		}
+		if f, ok := p.firstReaching(g.Raw, files); ok {
+			return g, f, true
+		}
+	}
+	return Glob{}, File{}, false
+}

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/call"
 )
 
 // maxLen bounds a rule or pattern, and with it the time that matching takes.
@@ -31,7 +33,10 @@ func (r Rule) Split() (tool, pattern string) {
 // rule hits every call of its tool, or every call if it names no tool. A malformed
 // allow rule matches nothing.
 func (r Rule) Check() error {
-	_, _, err := r.parse()
+	tool, pattern, err := r.parse()
+	if err == nil && tool == string(call.Shell) {
+		_, err = parseScript(spellings(pattern)[0])
+	}
 	return err
 }
 

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+)
+
+// Hit is a deny or ask rule that fired.
+type Hit struct {
+	Rule Rule
+	Part string // the command, file or input that it fired on
+	How  How
+}
+
+// How says why a rule fired.
+type How int
+
+// The ways that a rule can fire, weakest first.
+const (
+	Missed     How = iota
+	Perhaps        // Part has words that are not known until it runs
+	Unreadable     // the call cannot be parsed, so no rule can be ruled out
+	Malformed      // the rule cannot be parsed
+	Matched
+)
+
+// Forbidden returns the strongest hit among deny or ask rules.
+func (s *Subject) Forbidden(rules []Rule) Hit {
+	var best Hit
+	for _, r := range rules {
+		if part, how := s.fires(r); how > best.How {
+			if best = (Hit{r, part, how}); how == Matched {
+				break
+			}
+		}
+	}
+	return best
+}
+
+func (s *Subject) fires(r Rule) (part string, how How) {
+	c := s.Call
+	tool, pattern, err := r.parse()
+	switch direct := couldBeFor(tool, c); {
+	case err != nil && (direct || tool == ""):
+		return c.Subject(), Malformed
+	case !direct && c.Kind == call.Shell && pattern != "":
+		return s.firesOnOperands(r, tool, pattern)
+	case !direct:
+		return "", Missed
+	case pattern == "":
+		return c.Subject(), Matched
+	case c.Kind == call.Unparsable, c.Kind == call.Shell && s.Script == nil:
+		if match("*"+fold(strings.TrimRight(pattern, " :*"))+"*", fold(c.Subject())) {
+			return c.Subject(), Matched
+		}
+		return c.Subject(), Unreadable
+	case c.Kind == call.Shell:
+		return s.firesOnScript(pattern)
+	case c.Kind == call.Fetch:
+		return c.Query, matchedIf(couldFetch(pattern, c.Query))
+	case c.Kind == call.Grep && tool != "read" && match(fold(pattern), fold(c.Query)):
+		return c.Query, Matched
+	case c.Kind.Reads() || c.Kind.Writes():
+		return s.firesOnFiles(r, pattern, s.Files(), c.Kind.Writes())
+	}
+	return c.Subject(), matchedIf(couldTake(pattern, c))
+}
+
+func matchedIf(ok bool) How {
+	if ok {
+		return Matched
+	}
+	return Missed
+}
+
+// firesOnOperands applies a file tool's rule to the files of a shell command, or
+// cat would be the way around read(.env).
+func (s *Subject) firesOnOperands(r Rule, tool, pattern string) (string, How) {
+	switch tool {
+	case "read":
+		return s.firesOnFiles(r, pattern, s.Reads, false)
+	case "edit", "write":
+		return s.firesOnFiles(r, pattern, s.Writes, true)
+	}
+	return "", Missed
+}
+
+func (s *Subject) firesOnFiles(r Rule, pattern string, files []File, writes bool) (string, How) {
+	if len(files) == 0 {
+		return "", Missed
+	}
+	readings := s.wide(pattern)
+	// In Claude Code, whose tool names have capitals, one slash is the project's root.
+	if tool, _, _ := strings.Cut(r.Raw, "("); tool != strings.ToLower(tool) && pattern[0] == '/' && !strings.HasPrefix(pattern, "//") {
+		readings = append(readings, s.wide("."+pattern)...)
+	}
+	for _, f := range files {
+		if slices.ContainsFunc(readings, func(pp pathPattern) bool {
+			// A search from above does not count, or read(./.env) would end all searching.
+			if f.Tree && !writes {
+				return pp.reachesWithin(f)
+			}
+			return pp.reaches(f)
+		}) {
+			return f.Path, Matched
+		}
+	}
+	return "", Missed
+}

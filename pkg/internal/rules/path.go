@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Place is what paths and path patterns are relative to.
+type Place struct {
+	Root string // the project's directory
+	Home string
+	// Resolve follows the symbolic links in an absolute path. It may be nil.
+	Resolve func(abs string) string
+}
+
+// File is a path that a call touches.
+type File struct {
+	Path string // absolute and clean, with its links not followed
+	Glob bool   // Path is a shell pattern
+	Tree bool   // whatever lies below Path is touched too
+
+	real   []string // where Path may lead
+	folded []string // every name for it, folded
+}
+
+// File locates name, which is absolute or relative to dir.
+func (p Place) File(dir, name string) File {
+	if !path.IsAbs(name) {
+		name = dir + "/" + name
+	}
+	f := File{Path: path.Clean(name)}
+	f.real = []string{p.resolve(f.Path)}
+	// Hosts drop "link/.." from a path, while the kernel follows the link first.
+	if p.Resolve != nil && len(name) <= maxLen && strings.Contains(name, "/..") {
+		f.real = append(f.real, p.walk(name))
+	}
+	f.folded = []string{fold(f.Path)}
+	for _, real := range f.real {
+		if real != f.Path {
+			f.folded = append(f.folded, fold(real))
+		}
+	}
+	return f
+}
+
+func (p Place) resolve(abs string) string {
+	if p.Resolve == nil {
+		return abs
+	}
+	return p.Resolve(abs)
+}
+
+// walk resolves abs as the kernel does.
+func (p Place) walk(abs string) string {
+	at := "/"
+	for name := range strings.SplitSeq(abs, "/") {
+		if name == ".." {
+			at = p.resolve(at)
+		}
+		at = path.Join(at, name)
+	}
+	return p.resolve(at)
+}
+
+// Inside reports whether f surely lies in the project, wherever its links lead.
+func (p Place) Inside(f File) bool {
+	return path.IsAbs(p.Root) && pathPattern{dir: p.resolve(p.Root), rest: "/*"}.holds(f)
+}
+
+// Linked reports whether a symbolic link is on the way to f.
+func (f File) Linked() bool { return len(f.folded) > 1 }
+
+// Protected returns the first of entries that f is, or lies below. A relative
+// entry counts at any depth, because a nested .git runs hooks like any other.
+func (p Place) Protected(entries []string, f File) (entry string, found bool) {
+	// The project itself may be kept below a protected name.
+	inner := File{Glob: f.Glob}
+	roots := []string{fold(p.Root), fold(p.resolve(p.Root))}
+	for _, name := range f.folded {
+		for _, root := range roots {
+			if rest, ok := below(root, name); ok {
+				name = rest
+				break
+			}
+		}
+		inner.folded = append(inner.folded, name)
+	}
+	for _, entry := range entries {
+		if _, _, relative := p.base(entry); !relative {
+			_, found = p.firstReaching(entry, []File{f})
+		} else if name := path.Clean("/" + entry); name != "/" {
+			found = pathPattern{rest: "*" + fold(name)}.reaches(inner)
+		}
+		if found {
+			return entry, true
+		}
+	}
+	return "", false
+}
+
+// below returns what follows dir in name, if name is dir or lies below it.
+func below(dir, name string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
+	return rest, ok && (rest == "" || rest[0] == '/')
+}
+
+// base splits a path pattern into the directory it starts from and the rest.
+func (p Place) base(pattern string) (dir, rest string, relative bool) {
+	first, rest, _ := strings.Cut(pattern, "/")
+	switch first {
+	case "":
+		return "/", rest, false
+	case "~", "$HOME", "${HOME}":
+		return p.Home, rest, false
+	}
+	return p.Root, pattern, true
+}
+
+// firstReaching returns the first of files that could be, lie below or hold
+// something that pattern names.
+func (p Place) firstReaching(pattern string, files []File) (File, bool) {
+	for _, pp := range p.wide(pattern) {
+		if i := slices.IndexFunc(files, pp.reaches); i >= 0 {
+			return files[i], true
+		}
+	}
+	return File{}, false
+}
+
+// wide returns the readings of a pattern that forbids. One that starts with * or
+// is a bare name applies in every directory.
+func (p Place) wide(pattern string) []pathPattern {
+	pattern = strings.TrimSpace(pattern)
+	dir, rest, relative := p.base(pattern)
+	if name := path.Clean(rest); relative && name[0] == '*' {
+		return []pathPattern{{rest: fold(name)}}
+	} else if relative && !strings.Contains(strings.TrimRight(rest, "/"), "/") && strings.Trim(name, ".") != "" {
+		return []pathPattern{{rest: "*/" + fold(name)}}
+	}
+	pp := anchor(dir, rest)
+	readings := []pathPattern{{fold(pp.dir), fold(pp.rest)}}
+	if real := p.resolve(pp.dir); real != pp.dir {
+		readings = append(readings, pathPattern{fold(real), fold(pp.rest)})
+	}
+	return readings
+}
+
+// narrow returns the one reading of a pattern that allows. A relative pattern
+// stays in the project, even if the directory it names is a link.
+func (p Place) narrow(pattern string) pathPattern {
+	if strings.HasSuffix(pattern, "/") {
+		pattern += "*"
+	}
+	dir, rest, relative := p.base(pattern)
+	if relative {
+		return anchor(p.resolve(dir), rest)
+	}
+	pp := anchor(dir, rest)
+	pp.dir = p.resolve(pp.dir)
+	return pp
+}

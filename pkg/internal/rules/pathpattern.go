@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// pathPattern is a path pattern made absolute. Its literal directory is kept
+// apart, so that a * in the project's own name is no wildcard.
+type pathPattern struct {
+	dir  string // empty if the pattern floats: it applies in every directory
+	rest string // starts with a slash, or with * if the pattern floats; may be empty
+}
+
+// anchor joins a directory and a pattern relative to it.
+func anchor(dir, pattern string) pathPattern {
+	pattern = "/" + path.Clean(pattern)
+	end := len(pattern)
+	if star := strings.IndexByte(pattern, '*'); star >= 0 {
+		end = strings.LastIndexByte(pattern[:star], '/')
+	}
+	return pathPattern{path.Join("/", dir, pattern[:end]), pattern[end:]}
+}
+
+// holds reports whether everything that f may lead to matches pp, case included.
+func (pp pathPattern) holds(f File) bool {
+	for _, real := range f.real {
+		rest, ok := below(norm.NFC.String(pp.dir), norm.NFC.String(real))
+		if !ok || !matchPath(norm.NFC.String(pp.rest), rest) {
+			return false
+		}
+	}
+	return len(f.real) > 0
+}
+
+// reaches reports whether f could be, lie below or hold a match of the folded pp.
+func (pp pathPattern) reaches(f File) bool {
+	return slices.ContainsFunc(f.folded, func(name string) bool {
+		switch {
+		case pp.names(name), f.Tree && pp.names(name+"/"):
+			return true
+		case pp.dir == "":
+			return f.Glob && hints(elements(name), elements(pp.rest))
+		default:
+			return (f.Glob || f.Tree) && meets(elements(name), elements(pp.dir+pp.rest), f)
+		}
+	})
+}
+
+// reachesWithin is reaches, except that a tree counts only if all of it matches.
+func (pp pathPattern) reachesWithin(f File) bool {
+	f.Tree = false
+	return pp.reaches(f) || slices.ContainsFunc(f.folded, func(name string) bool { return pp.names(name + "/") })
+}
+
+// names reports whether pp matches name or one of the directories above it.
+func (pp pathPattern) names(name string) bool {
+	rest, ok := below(pp.dir, name)
+	return ok && (pp.rest == "" || matchPath(pp.rest, rest) || matchPath(pp.rest+"/*", rest))
+}
+
+// matchPath is match, except that /**/ also matches a single slash.
+func matchPath(pattern, name string) bool {
+	if !strings.Contains(pattern, "/**/") {
+		return match(pattern, name)
+	}
+	// With every slash doubled, /*/ fits both between two elements and around any number.
+	pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, "/", "//"), "//**//", "/*/")
+	return match(pattern, strings.ReplaceAll(name, "/", "//"))
+}
+
+func elements(p string) []string {
+	return strings.FieldsFunc(p, func(r rune) bool { return r == '/' })
+}
+
+// meets reports whether f, whose elements are names, could reach the anchored pattern.
+func meets(names, pattern []string, f File) bool {
+	// at[i] says that the names so far can stand for pattern[:i].
+	at := make([]bool, len(pattern)+1)
+	at[0] = true
+	for _, name := range names {
+		deep := f.Glob && name == "**"
+		next := make([]bool, len(at))
+		for i, want := range pattern {
+			if !at[i] {
+				continue
+			}
+			if want == "**" {
+				at[i+1] = true
+				next[i] = next[i] || f.Glob
+			} else if f.Glob && overlaps(name, want) || match(want, name) {
+				next[i+1] = true
+				at[i+1] = at[i+1] || deep
+			}
+			next[i] = next[i] || deep
+		}
+		if at = next; at[len(pattern)] || !slices.Contains(at, true) {
+			return at[len(pattern)]
+		}
+	}
+	return f.Tree
+}
+
+// overlaps reports whether a shell pattern and an element of a path pattern could
+// match the same name.
+func overlaps(glob, want string) bool {
+	const wild = `*?[]\`
+	switch {
+	case want[0] == '.' && strings.ContainsRune("*?", rune(glob[0])):
+		return false // the shell's wildcards skip hidden files
+	case !strings.ContainsAny(glob, wild):
+		return match(want, glob)
+	case !strings.Contains(want, "*"):
+		return expandsTo(glob, want)
+	}
+	// Both have wildcards, which can absorb anything but the other's two ends.
+	head, tail := glob[:strings.IndexAny(glob, wild)], glob[strings.LastIndexAny(glob, wild)+1:]
+	start, end := want[:strings.IndexByte(want, '*')], want[strings.LastIndexByte(want, '*')+1:]
+	return (strings.HasPrefix(head, start) || strings.HasPrefix(start, head)) &&
+		(strings.HasSuffix(tail, end) || strings.HasSuffix(end, tail))
+}
+
+// hints reports whether the elements of a shell pattern spell out part of a floating
+// pattern, as .e* does of *.env. A bare * could match too, but to count it would
+// block every glob.
+func hints(globs, pattern []string) bool {
+	pattern = slices.DeleteFunc(pattern, func(want string) bool { return strings.Trim(want, "*") == "" })
+	for ; len(globs) >= len(pattern); globs = globs[1:] {
+		spelled := false
+		fits := slices.EqualFunc(globs[:len(pattern)], pattern, func(glob, want string) bool {
+			spelled = spelled || strings.Trim(glob, "*") != ""
+			return match(want, glob) || overlaps(glob, want) && expandsTo(glob, strings.ReplaceAll(want, "*", ""))
+		})
+		if fits && (spelled || len(pattern) == 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// expandsTo reports whether the shell pattern could match name.
+func expandsTo(glob, name string) bool {
+	ok, err := path.Match(strings.ReplaceAll(glob, "[!", "[^"), name)
+	return ok || err != nil || strings.Contains(glob, "[:") // path.Match has no named classes
+}
