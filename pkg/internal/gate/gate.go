@@ -6,6 +6,7 @@ package gate
 
 import (
 	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/harddeny"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/rules"
 )
@@ -46,8 +47,10 @@ type Gate struct {
 
 	Root string // the project's directory
 	Home string // the user's home directory
+	// Files says where pmode and its hosts keep the files that agents must not change.
+	Files harddeny.Files
 	// Resolve follows the symbolic links in an absolute path, as far as it exists.
-	// If it is nil, paths are taken as written.
+	// If it is nil, paths are taken as written. It is often given the same path twice.
 	Resolve func(abs string) string
 	// Review judges a call in auto mode. It is nil when no reviewer is set.
 	Review func(call.Call) Decision
@@ -55,21 +58,18 @@ type Gate struct {
 
 // Decide returns what should happen to c.
 func (g *Gate) Decide(c call.Call) Decision {
-	switch {
-	case c.Kind.Reads() || c.Kind == call.Meta:
-		return Decision{Outcome: Allow, Kind: KindReadOnly, Reason: "it only reads"}
-	case g.Broken != "":
-		return Decision{Outcome: Block, Kind: KindSetup, Reason: g.Broken}
-	case g.Mode == mode.Plan:
-		return Decision{Outcome: Block, Kind: KindPlan, Reason: "plan mode is read-only"}
-	case g.Mode == mode.Auto:
-		return Decision{Outcome: Allow, Kind: KindAuto, Reason: "auto mode is on"}
-	}
-	return Decision{Outcome: Ask, Kind: KindDefault, Reason: "default mode asks before changes"}
+	return g.examine(c).decide(nil)
 }
 
-// Explain is like Decide, and also says what each layer made of c.
+// Explain is like Decide, and also says what each layer that c reached made of it.
 func (g *Gate) Explain(c call.Call) (Decision, []Layer) {
-	d := g.Decide(c)
-	return d, []Layer{{Name: string(d.Kind), Outcome: d.Outcome, Note: d.Reason}}
+	var trace []Layer
+	d := g.examine(c).decide(func(l Layer) { trace = append(trace, l) })
+	return d, trace
+}
+
+// Groups names what makes c prompt, for a summary: the program and subcommand of
+// each command that is neither read-only nor allowed, or else the tool.
+func (g *Gate) Groups(c call.Call) []string {
+	return g.examine(c).Groups(g.Allow)
 }

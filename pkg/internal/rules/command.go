@@ -95,11 +95,11 @@ func (cp commandPattern) opens(r shell.Redirect) bool {
 
 // spells reports whether a pattern word surely matches word.
 func spells(want string, word shell.Word) bool {
-	return !word.Dynamic && !word.Glob && match(want, word.String()) && !escapes(want, word.String())
+	return word.Pattern == "" && match(want, word.String()) && !escapes(want, word)
 }
 
-// escapes reports whether word uses .. to leave the directory that want names.
-func escapes(want, word string) bool {
+// escapes reports whether word could use .. to leave the directory that want names.
+func escapes(want string, word shell.Word) bool {
 	return strings.Contains(want, "/") && strings.Contains(want, "*") &&
-		strings.Count(word+"/", "/../") > strings.Count(want, "/../")
+		(word.Dynamic || strings.Count(word.String()+"/", "/../") > strings.Count(want, "/../"))
 }

@@ -58,7 +58,9 @@ func (s *Subject) resembles(cp commandPattern, c shell.Command) How {
 		}
 	}
 	for _, want := range cp.redirects {
-		if !slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return r.Writes() == want.Writes() && s.alike(want.Target.String(), r.Target) }) {
+		if !slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool {
+			return r.Writes() == want.Writes() && s.alike(want.Target.String(), r.Target)
+		}) {
 			return Missed
 		}
 	}

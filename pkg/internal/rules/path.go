@@ -24,11 +24,8 @@ type File struct {
 	folded []string // every name for it, folded
 }
 
-// File locates name, which is absolute or relative to dir.
-func (p Place) File(dir, name string) File {
-	if !path.IsAbs(name) {
-		name = dir + "/" + name
-	}
+// locate finds out where an absolute name leads.
+func (p Place) locate(name string) File {
 	f := File{Path: path.Clean(name)}
 	f.real = []string{p.resolve(f.Path)}
 	// Hosts drop "link/.." from a path, while the kernel follows the link first.
@@ -36,9 +33,9 @@ func (p Place) File(dir, name string) File {
 		f.real = append(f.real, p.walk(name))
 	}
 	f.folded = []string{fold(f.Path)}
-	for _, real := range f.real {
-		if real != f.Path {
-			f.folded = append(f.folded, fold(real))
+	for _, target := range f.real {
+		if target != f.Path {
+			f.folded = append(f.folded, fold(target))
 		}
 	}
 	return f
@@ -70,6 +67,12 @@ func (p Place) Inside(f File) bool {
 
 // Linked reports whether a symbolic link is on the way to f.
 func (f File) Linked() bool { return len(f.folded) > 1 }
+
+// IsPublicKey reports whether f is the harmless half of a key pair, which a pattern
+// such as id_* cannot help matching.
+func (f File) IsPublicKey() bool {
+	return !f.Tree && !slices.ContainsFunc(f.folded, func(name string) bool { return !strings.HasSuffix(name, ".pub") })
+}
 
 // Protected returns the first of entries that f is, or lies below. A relative
 // entry counts at any depth, because a nested .git runs hooks like any other.
@@ -140,8 +143,8 @@ func (p Place) wide(pattern string) []pathPattern {
 	}
 	pp := anchor(dir, rest)
 	readings := []pathPattern{{fold(pp.dir), fold(pp.rest)}}
-	if real := p.resolve(pp.dir); real != pp.dir {
-		readings = append(readings, pathPattern{fold(real), fold(pp.rest)})
+	if target := p.resolve(pp.dir); target != pp.dir {
+		readings = append(readings, pathPattern{fold(target), fold(pp.rest)})
 	}
 	return readings
 }

@@ -27,8 +27,8 @@ func anchor(dir, pattern string) pathPattern {
 
 // holds reports whether everything that f may lead to matches pp, case included.
 func (pp pathPattern) holds(f File) bool {
-	for _, real := range f.real {
-		rest, ok := below(norm.NFC.String(pp.dir), norm.NFC.String(real))
+	for _, target := range f.real {
+		rest, ok := below(norm.NFC.String(pp.dir), norm.NFC.String(target))
 		if !ok || !matchPath(norm.NFC.String(pp.rest), rest) {
 			return false
 		}
@@ -97,8 +97,11 @@ func meets(names, pattern []string, f File) bool {
 			}
 			next[i] = next[i] || deep
 		}
-		if at = next; at[len(pattern)] || !slices.Contains(at, true) {
-			return at[len(pattern)]
+		if at[len(pattern)] || next[len(pattern)] {
+			return true
+		}
+		if at = next; !slices.Contains(at, true) {
+			return false
 		}
 	}
 	return f.Tree
@@ -131,7 +134,7 @@ func hints(globs, pattern []string) bool {
 	for ; len(globs) >= len(pattern); globs = globs[1:] {
 		spelled := false
 		fits := slices.EqualFunc(globs[:len(pattern)], pattern, func(glob, want string) bool {
-			spelled = spelled || strings.Trim(glob, "*") != ""
+			spelled = spelled || strings.Trim(glob, "*?") != ""
 			return match(want, glob) || overlaps(glob, want) && expandsTo(glob, strings.ReplaceAll(want, "*", ""))
 		})
 		if fits && (spelled || len(pattern) == 0) {

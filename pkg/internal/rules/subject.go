@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"path"
 	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/effect"
 	"github.com/pmode/pmode/pkg/internal/shell"
 )
 
@@ -25,4 +27,38 @@ type Subject struct {
 // Files returns every file that the call touches.
 func (s *Subject) Files() []File {
 	return slices.Concat(s.Writes, s.Reads, s.Names)
+}
+
+// Touch adds a path that the call touches to its files.
+func (s *Subject) Touch(a effect.Access) {
+	list := &s.Names
+	if a.Op == effect.Read {
+		list = &s.Reads
+	} else if a.Op.Changes() {
+		list = &s.Writes
+	}
+	add := func(name string, glob, tree bool) {
+		f := s.locate(name)
+		f.Glob, f.Tree = glob, tree
+		*list = append(*list, f)
+	}
+
+	// Where a .. stands matters if a link comes before it.
+	written := a.Operand
+	if !path.IsAbs(written) {
+		written = s.Call.Dir + "/" + written
+	}
+	if path.Clean(written) != a.Path {
+		written = a.Path
+	}
+	add(written, a.Glob, a.Tree)
+
+	for _, name := range a.Only {
+		add(a.Path+"/"+name, true, false)
+	}
+	// In "$dir/.netrc", the directory may well be one that the patterns start from.
+	if rest, ok := below(effect.Elsewhere, a.Path); ok && rest != "" && !a.Glob {
+		add(s.Home+rest, false, a.Tree)
+		add(s.Root+rest, false, a.Tree)
+	}
 }

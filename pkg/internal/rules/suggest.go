@@ -37,8 +37,8 @@ func (s *Subject) Suggest(allow []Rule) []string {
 // next returns a rule for the first part of the call that allow leaves out.
 func (s *Subject) next(allow []Rule) string {
 	switch c := s.Call; {
-	case c.Kind == call.Shell && s.Script != nil:
-		if _, gaps := s.cover(allow); len(gaps) > 0 {
+	case c.Kind == call.Shell:
+		if gaps := s.Uncovered(allow); len(gaps) > 0 {
 			return s.commandRule(gaps[0])
 		}
 	case c.Kind.Writes():
@@ -128,9 +128,8 @@ func (s *Subject) Groups(allow []Rule) []string {
 	if s.Script == nil {
 		return []string{cmp.Or(string(s.Call.Kind), s.Call.Tool)}
 	}
-	_, gaps := s.cover(allow)
 	var groups []string
-	for _, c := range gaps {
+	for _, c := range s.Uncovered(allow) {
 		if name := group(c); !slices.Contains(groups, name) && len(groups) < maxSuggested {
 			groups = append(groups, name)
 		}
