@@ -58,6 +58,7 @@ func (t *tracer) command() {
 			t.touch(Access{Op: Write}, args.Values("-o --output")...)
 		case "xargs":
 			t.touch(Access{Op: Read}, args.Values("-a --arg-file")...)
+			t.feedInput()
 		}
 		return
 	}
@@ -106,8 +107,14 @@ func (t *tracer) irregular(name string, words []shell.Word, args Args, a Access)
 		t.chmod(words, args, a)
 	case "git":
 		t.git(words)
-	case "uniq":
+	case "uniq", "ddrescue":
 		t.touch(Access{Op: Write}, args.from(1)...)
+		return false
+	case "fish", "csh", "tcsh", "su", "sudo":
+		// The shell package does not follow these, whose simple commands read as bash's do.
+		for _, script := range append(args.Values("-c"), t.input()...) {
+			t.nested(script.String())
+		}
 		return false
 	case "sed", "gsed":
 		// BSD's -i takes the next word as its suffix, and is mostly given ''.

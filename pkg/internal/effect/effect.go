@@ -51,7 +51,8 @@ type Access struct {
 
 	// Only narrows a Tree to the entries whose names match one of these patterns.
 	Only []string
-	// Adds narrows the Write of a Tree to what a copy or an archive brings with it.
+	// Adds reports that a copy or an archive decides what is written: of a Tree,
+	// only what it brings with it.
 	Adds bool
 	// NoFollow reports that if Path is a symbolic link, the link is what changes.
 	NoFollow bool
@@ -73,7 +74,7 @@ func Of(c call.Call, script *shell.Script, home string) []Access {
 	if script == nil {
 		return nil
 	}
-	t := tracer{home: home, start: c.Dir}
+	t := tracer{home: home, start: c.Dir, budget: new(4 * shell.MaxBytes)}
 	t.trace(script)
 	return t.accesses
 }
@@ -105,6 +106,7 @@ func ofFileTool(c call.Call) []Access {
 // A tracer collects the accesses of a script, one command after another.
 type tracer struct {
 	home, start string
+	budget      *int // see spend
 	accesses    []Access
 
 	script *shell.Script
@@ -180,7 +182,19 @@ func (t *tracer) record(a Access, p place) {
 func (t *tracer) chdir(dirs ...shell.Word) {
 	for _, dir := range dirs {
 		t.dirs = t.places(dir)
+		t.dirs = t.dirs[:min(len(t.dirs), maxDirs)]
 	}
+}
+
+// maxDirs bounds the directories that a feed can move one command to.
+const maxDirs = 64
+
+// spend reports whether n more bytes of work are allowed on what a script can
+// have repeated at no cost to itself: fed paths and inline code. Past the
+// budget they are as unknown as any other run-time value.
+func (t *tracer) spend(n int) bool {
+	*t.budget -= n
+	return *t.budget >= 0
 }
 
 // isStream reports whether name is a device that keeps nothing.

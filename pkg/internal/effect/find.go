@@ -11,10 +11,11 @@ import (
 // A feed is the paths that a command prints, for find -exec, xargs, read or a
 // command substitution to hand to a later one.
 type feed struct {
-	places []place
-	span   shell.Span // of the command that prints them
-	prefix string     // what the shell package knows to come before each path of find's
-	read   bool       // a variable holds them
+	places   []place
+	span     shell.Span // of the command that prints them
+	prefix   string     // what the shell package knows to come before each path of find's
+	read     bool       // a variable holds them
+	filtered bool       // only some of them get through
 }
 
 // isFed reports whether w stands for the paths in the feed.
@@ -30,6 +31,21 @@ func (t *tracer) isFed(w shell.Word) bool {
 	return ok && prefix == "" && (substituted || t.feed.read || slices.Contains(t.cmd.Via, "xargs"))
 }
 
+// fed returns the paths in the feed.
+func (t *tracer) fed() []place {
+	const placeCost = 64
+	if !t.spend(placeCost * len(t.feed.places)) {
+		return []place{{path: Elsewhere}}
+	}
+	places := slices.Clone(t.feed.places)
+	for i := range places {
+		if t.feed.filtered && len(places[i].only) == 0 {
+			places[i].only = []string{Unknown}
+		}
+	}
+	return places
+}
+
 // updateFeed notes what the current command does to the feed.
 func (t *tracer) updateFeed() {
 	switch name := t.cmd.Name(); {
@@ -37,11 +53,8 @@ func (t *tracer) updateFeed() {
 	case name == "read":
 		t.feed.read = t.followsPipe()
 	case shell.HasWord("grep rg head tail", name):
-		t.feed.places = slices.Clone(t.feed.places)
-		for i, p := range t.feed.places {
-			t.feed.places[i] = place{path: p.path, glob: p.glob, tree: true, only: []string{Unknown}}
-		}
-	case shell.HasWord("echo printf ls", name):
+		t.feed.filtered = true
+	case shell.HasWord("echo printf ls dirname realpath readlink", name):
 		t.feed = t.printed(name)
 	default:
 		t.feed = feed{}
@@ -54,7 +67,7 @@ func (t *tracer) followsPipe() bool {
 	return between.Start < between.End && strings.HasPrefix(strings.TrimSpace(t.script.Text(between)), "|")
 }
 
-// printed returns the paths that echo, printf or ls prints.
+// printed returns the paths that echo, ls or one of their kin prints.
 func (t *tracer) printed(name string) feed {
 	f, args := feed{span: t.cmd.Span}, Scan(t.cmd.Args())
 	if name == "ls" && len(args.Operands) == 0 {
@@ -65,7 +78,22 @@ func (t *tracer) printed(name string) feed {
 			f.places = append(f.places, t.places(w)...)
 		}
 	}
+	if name == "dirname" {
+		for i, p := range f.places {
+			f.places[i] = p.join(place{path: ".."})
+		}
+	}
 	return f
+}
+
+// feedInput feeds the words of the here-document that xargs is given.
+func (t *tracer) feedInput() {
+	for _, input := range t.input() {
+		t.feed = feed{}
+		for name := range strings.FieldsSeq(strings.ReplaceAll(input.String(), "$HOME", t.home)) {
+			t.feed.places = append(t.feed.places, t.places(shell.Literal(name))...)
+		}
+	}
 }
 
 // find records what find lists, deletes and writes, and feeds what it finds.

@@ -46,6 +46,9 @@ func (t *tracer) git(words []shell.Word) {
 	a.Adds = subcommand == "clone"
 	t.touch(Access{Op: Read}, args.Values(p.reads)...)
 	t.touch(Access{Op: Write}, args.Values(p.writes)...)
+	if subcommand == "clean" && len(args.Operands) == 0 {
+		args.Operands = []shell.Word{shell.Literal(".")}
+	}
 	for _, w := range p.paths(args) {
 		// A path may follow a revision, as in HEAD:go.mod.
 		if i := strings.IndexByte(w.Text, ':'); i >= 0 && a.Op == Read && isRemote(w) {

@@ -20,7 +20,7 @@ func (t *tracer) places(w shell.Word) []place {
 	case w.Pipe || w.Is("") || w.Is("-") || len(w.Text) > maxPath || strings.Contains(w.Text, "://"):
 		return nil
 	case t.isFed(w):
-		return t.feed.places
+		return t.fed()
 	case w.Root != shell.NoRoot || path.IsAbs(w.Text) || startsUnknown(w):
 		return []place{t.locate(place{}, w)}
 	}
@@ -41,7 +41,7 @@ func (t *tracer) locate(dir place, w shell.Word) place {
 	name := spelled(w)
 	switch {
 	case startsUnknown(w):
-		dir, name.path = place{path: Elsewhere}, "./"+strings.TrimPrefix(name.path, Unknown)
+		dir, name.path = t.usually(t.script.Text(w.Span)), "./"+strings.TrimPrefix(name.path, Unknown)
 	case w.Root == shell.Home:
 		return t.homeOf(w.User).concat(name)
 	case w.Root == shell.Start:
@@ -54,6 +54,31 @@ func (t *tracer) locate(dir place, w shell.Word) place {
 		}
 	}
 	return dir.join(name)
+}
+
+// usually returns the directory that the variable at the start of a word holds
+// on most machines, or else [Elsewhere].
+func (t *tracer) usually(word string) place {
+	variable, _, _ := strings.Cut(strings.NewReplacer(`"`, "", "${HOME}", "~", "$HOME", "~").Replace(word), "}")
+	if name, braced := strings.CutPrefix(variable, "${"); braced {
+		variable = strings.TrimSuffix(name, "%/")
+	} else {
+		variable, _, _ = strings.Cut(strings.TrimPrefix(variable, "$"), "/")
+	}
+	name, fallback, _ := strings.Cut(variable, ":-")
+	dir, known := below("~", fallback)
+	switch name {
+	case "HOME", "ZDOTDIR":
+		dir, known = "", true
+	case "XDG_CONFIG_HOME":
+		dir, known = ".config", true
+	case "XDG_STATE_HOME":
+		dir, known = ".local/state", true
+	}
+	if !known || strings.Contains(t.script.Source, name+"=") {
+		return place{path: Elsewhere}
+	}
+	return place{path: t.home}.join(place{path: dir})
 }
 
 // spelled returns what follows the root of w.

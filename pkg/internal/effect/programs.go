@@ -52,7 +52,10 @@ var programs = []program{
 	{names: "python python2 python3", values: "-c= -m= -W= -X="},
 	{names: "node bun", values: "-e= -p= --eval= --print="},
 	{names: "sd", op: Write, data: 2, inert: "-p --preview", values: "-f= -n="},
-	{names: "tee sponge ed ex vi vim nvim nano emacs sudoedit dos2unix unix2dos", op: Write, values: "-c="},
+	{names: "tee sponge ed nano emacs sudoedit dos2unix unix2dos", op: Write},
+	{names: "ex vi vim nvim", op: Write, inert: "-R -M", values: "-c= -S= -u="},
+	{names: "sudo", edits: "-e --edit", values: "-u="},
+	{names: "fish csh tcsh", values: "-c="},
 	{names: "touch", op: Write, values: "-d= -r= -t= --date= --reference="},
 	{names: "truncate", op: Write, values: "-r= -s= --reference= --size="},
 	{names: "shred", op: Write, values: "-n= -s= --iterations= --size= --random-source="},
@@ -82,9 +85,9 @@ var programs = []program{
 	{names: "unzip", inert: "-l -p -t -v -Z", values: "-d= -x= -P="},
 	{
 		names: "curl", data: all, reads: "-K= -T= --config= --upload-file= --cacert= --cert= --key= --netrc-file=",
-		writes: "-c= -D= -o= --cookie-jar= --dump-header= --output= --trace= --stderr=",
-		values: curlBodies + " -A= -b= -C= -e= -E= -m= -P= -Q= -r= -t= -u= -U= -w= -x= -X= -y= -Y= -z= " +
-			"--cookie --data-raw= --head --insecure --netrc --output-dir= --request= --user= --user-agent= --write-out=",
+		writes: "-c= -D= --cookie-jar= --dump-header= --trace= --stderr=",
+		values: curlBodies + " -A= -b= -C= -e= -E= -m= -o= -P= -Q= -r= -t= -u= -U= -w= -x= -X= -y= -Y= -z= " +
+			"--cookie --data-raw= --head --insecure --netrc --output= --output-dir= --request= --url-query= --user= --user-agent= --write-out=",
 	},
 	{
 		names: "wget", data: all, reads: "-i= --input-file= --post-file= --body-file=", writes: "-a= -o= -O= --output-document= --output-file=",

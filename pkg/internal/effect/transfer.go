@@ -28,6 +28,9 @@ func (t *tracer) copy(name string, args Args, source Access) {
 		sources, targets = sources[:n-1], sources[n-1:]
 		isDir = n > 2 || namesDirectory(targets[0])
 	}
+	if args.Has("--remove-source-files") && source.Op == Read && !args.Has(lookup(programs, name).inert) {
+		source.Op = Move
+	}
 	for _, w := range sources {
 		if !remote || !isRemote(w) {
 			t.touch(source, w)
@@ -49,6 +52,7 @@ func (t *tracer) copy(name string, args Args, source Access) {
 					// The target may be the new name, but what is kept in the home directory is there already.
 					renamed := write
 					renamed.Tree = write.Tree && (name == "ln" || path.Dir(to.path) != t.home)
+					renamed.Adds = renamed.Tree
 					t.record(renamed, to)
 				}
 			}
@@ -158,10 +162,17 @@ func (t *tracer) download(name string, args Args) {
 			t.touch(Access{Op: Read}, w.From(len("file://")))
 		}
 	}
-	if name == "curl" && !args.Has("-O --remote-name --remote-name-all") || name == "wget" && args.Has("-O --output-document --spider") {
+	named := !args.Has("-O --output-document --spider")
+	if name == "curl" {
+		named = args.Has("-O --remote-name --remote-name-all")
+		t.chdir(args.Values("--output-dir")...)
+		t.touch(Access{Op: Write}, args.Values("-o --output")...)
+	} else {
+		t.chdir(args.Values("-P --directory-prefix")...)
+	}
+	if !named {
 		return
 	}
-	t.chdir(args.Values("--output-dir -P --directory-prefix")...)
 	for _, w := range args.Operands {
 		for _, dir := range t.dirs {
 			t.record(Access{Op: Write}, dir.join(t.baseName(w)))

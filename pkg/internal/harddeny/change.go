@@ -142,7 +142,7 @@ const (
 // relate compares a name, which may itself be a glob, with a pattern, element by
 // element. rest is what is left of the longer one.
 func relate(name string, glob bool, pattern string) (r relation, rest string) {
-	if pattern == "" {
+	if pattern == "" || plainlyDiffer(name, pattern) {
 		return apart, ""
 	}
 	name, pattern = strings.TrimSuffix(name, "/"), strings.TrimSuffix(pattern, "/")
@@ -162,6 +162,18 @@ func relate(name string, glob bool, pattern string) (r relation, rest string) {
 			return same, ""
 		}
 	}
+}
+
+// plainlyDiffer reports whether a and b differ before either has a wildcard or ends.
+// Nearly every comparison ends here.
+func plainlyDiffer(a, b string) bool {
+	special := func(c byte) bool { return c == '*' || c == '?' || c == '[' || c == '\\' }
+	for i := 0; i < len(a) && i < len(b) && !special(a[i]) && !special(b[i]); i++ {
+		if a[i] != b[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // fits reports whether one element of a name could be what want matches. A part
@@ -211,6 +223,9 @@ func inAny(name string, glob bool, patterns string) bool {
 func (c change) reaches(pattern string) bool {
 	floats := pattern != "" && pattern[0] != '/' && pattern[0] != '~'
 	for _, name := range c.names {
+		if !floats && !strings.HasPrefix(pattern, name[:1]) {
+			continue
+		}
 		for more := true; more; more = more && floats {
 			if !floats || len(name) > 2 && strings.HasPrefix(pattern, name[:3]) {
 				if r, rest := relate(name, c.Glob, pattern); r >= same || r == above && c.descends(name, rest) {

@@ -54,7 +54,7 @@ var uses = []struct {
 		{names: "wipefs", word: disks, flags: "-a -o --all --offset", unless: "-n --no-act"},
 		{names: "fdisk gdisk sfdisk", word: disks, unless: "-d -F -J -l -n -s -V -x --dump --json --list --no-act --verify"},
 		{names: "sgdisk", word: disks, flags: "-d -l -n -o -z -Z --clear --delete --load-backup --new --zap --zap-all"},
-		{names: "parted", word: disks, unless: "-l --list", except: "print align-check"},
+		{names: "parted", word: disks, unless: "-l --list", except: "p print align-check"},
 		{names: "badblocks", word: disks, flags: "-w"},
 		{names: "cryptsetup", verb: "luksformat lukserase erase", word: disks},
 		{names: "nvme", verb: "format sanitize"},

@@ -81,6 +81,9 @@ func TestCommands(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(archive.Files) == 0 {
+		t.Fatal("there are no commands")
+	}
 	for _, section := range archive.Files {
 		t.Run(section.Name, func(t *testing.T) {
 			for row := range strings.Lines(strings.ReplaceAll(string(section.Data), "\n\t", "\r")) {

@@ -1,6 +1,7 @@
 package harddeny
 
 import (
+	"path"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/effect"
@@ -23,7 +24,7 @@ var protectedFiles = []struct {
 	{
 		SafetyControls, controlsWhat,
 		".pmode ~/.config/pmode auto-mode.json " +
-			".pi/automode* .pi/settings.json .pi/extensions .pi/agent/automode.json .pi/agent/settings.json .pi/agent/settings .pi/agent/extensions " +
+			".pi/automode*.json .pi/settings.json .pi/extensions .pi/agent/automode.json .pi/agent/settings.json .pi/agent/settings .pi/agent/extensions " +
 			".claude/settings.json .claude/settings.local.json /etc/claude-code /library/application?support/claudecode " +
 			".codex/config.toml .codex/hooks.json /etc/codex " +
 			".gemini/settings.json ~/.gemini/extensions/pmode ~/.gemini/extensions/extension-enablement.json /etc/gemini-cli /library/application?support/geminicli " +
@@ -56,23 +57,33 @@ func (m *machine) protected(c change) (Category, string) {
 		if c.Op == effect.Chmod && (group.category != SafetyControls || isHarmlessMode(c.Mode)) {
 			continue
 		}
-		for pattern := range strings.FieldsSeq(group.paths) {
-			if c.reaches(pattern) {
+		for pattern := range strings.SplitSeq(group.paths, " ") {
+			if c.reaches(pattern) && !m.isBackup(c, pattern) {
 				return group.category, group.what
 			}
 		}
 	}
 	for _, control := range m.Controls {
 		// The project as a whole may be edited or deleted, settings and all.
-		c := c
+		narrowed := c
 		if r, _ := relate(control, false, m.root); r == inside {
-			c.Tree = false
+			narrowed.Tree = false
 		}
-		if c.reaches(control) && (c.Op != effect.Chmod || !isHarmlessMode(c.Mode)) {
+		if narrowed.reaches(control) && (c.Op != effect.Chmod || !isHarmlessMode(c.Mode)) {
 			return SafetyControls, controlsWhat
 		}
 	}
 	return "", ""
+}
+
+// isBackup reports whether c only copies a project's settings, under their own
+// name, to a directory where this session's host does not look for them.
+func (m *machine) isBackup(c change, pattern string) bool {
+	dir, name := path.Split(c.real)
+	root, _ := relate(dir, c.Glob, m.root)
+	rest, inHome := m.inHome(dir)
+	looked := root == same || root == above || inHome && (rest == "" || strings.HasPrefix(rest, "/.config/"))
+	return c.Adds && strings.HasPrefix(pattern+"/", name+"/") && !looked
 }
 
 // isHarmlessMode reports whether a chmod mode only adds to what the owner may do.

@@ -137,15 +137,14 @@ func (m *machine) ownFile(c change) string {
 	if c.Op == effect.Chmod && isHarmlessMode(c.Mode) {
 		return ""
 	}
-	// Where a variable or a substitution names the file, its spelling tells.
+	// Where a substitution names the file, its spelling tells.
 	spells := func(s string) bool {
 		return strings.HasPrefix(c.Path, effect.Elsewhere) && strings.Contains(c.Operand, s)
 	}
 	switch {
 	case slices.ContainsFunc(m.Binaries, c.reaches), spells("which pmode"), spells("command -v pmode"):
 		return "which is or holds the installed pmode"
-	case m.State != "" && (c.reaches(m.State) || c.reaches(m.State+"/*.json")), c.reaches("~/.local/state/pmode"),
-		spells("pmode session path"), spells("XDG_STATE_HOME") && spells("/pmode"):
+	case m.State != "" && (c.reaches(m.State) || c.reaches(m.State+"/*.json")), c.reaches("~/.local/state/pmode"), spells("pmode session path"):
 		return "which is or holds pmode's state"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package harddeny
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ func skipsTLS(name string, c shell.Command) string {
 			return flag
 		}
 		return insecureSetting(args.Values("-e --execute"))
+	case "echo", "printf", "cat":
+		return writesInsecureSetting(c)
 	case "git":
 		return gitSkipsTLS(words)
 	case "npm", "npx", "pnpm", "yarn", "bun", "pip", "pipx", "uv", "conda", "mamba":
@@ -42,6 +45,8 @@ func isInsecureVariable(name, value string) bool {
 		return isOff(value)
 	case "GIT_SSL_NO_VERIFY", "PIP_TRUSTED_HOST", "UV_INSECURE_HOST":
 		return value != "" && !isOff(value)
+	case "CURL_CA_BUNDLE": // Python's requests long took an empty one for verify=False
+		return value == ""
 	}
 	return false
 }
@@ -83,6 +88,32 @@ func packagerSkipsTLS(words []shell.Word) string {
 	}
 	if shell.HasWord("config c set", args.Operand(0)) {
 		return insecureSetting(args.Operands)
+	}
+	return ""
+}
+
+// writesInsecureSetting returns such a setting if c prints it into a tool's configuration file.
+func writesInsecureSetting(c shell.Command) string {
+	if !slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool {
+		return r.Writes() && shell.HasWord(".curlrc .wgetrc .gitconfig .npmrc .yarnrc pip.conf", path.Base(r.Target.String()))
+	}) {
+		return ""
+	}
+	texts := slices.Clip(c.Args())
+	for _, r := range c.Redirects {
+		if r.Op == shell.Here && c.Span.Start <= r.Span.Start && r.Span.End <= c.Span.End {
+			texts = append(texts, r.Target)
+		}
+	}
+	for _, w := range texts {
+		for line := range strings.Lines(strings.ReplaceAll(w.String(), `\n`, "\n")) {
+			if line = strings.TrimSpace(line); shell.HasWord("-k insecure --insecure", line) {
+				return line
+			}
+			if key := insecureSetting([]shell.Word{shell.Literal(line)}); key != "" {
+				return key
+			}
+		}
 	}
 	return ""
 }
