@@ -144,6 +144,30 @@ func TestAskRuleWaitsForLaterBlocks(t *testing.T) {
 	expect(t, g, Block, KindPlan, "git commit", "@edit a")
 }
 
+func TestSelfProtection(t *testing.T) {
+	loosening := []string{"pmode auto", "PMODE_MODE=auto make", "@write /state/s.json", `@Agent {"prompt": "/pmode approve x"}`}
+	g := newGate(mode.Auto, Policy{Allow: list("bash", "write"), Deny: list("bash(pmode trust)")})
+	g.Files.State = "/state"
+	expect(t, g, Allow, KindReadOnly, "pmode status")
+	for _, g.GuardOff = range []bool{true, false} {
+		expect(t, g, Block, KindHardDeny, loosening...)
+	}
+
+	g.AskBeforeLoosening = true
+	expect(t, g, Ask, KindHardDeny, loosening...)
+	expect(t, g, Block, KindDenyRule, "pmode trust")
+	expect(t, g, Block, KindHardDeny, "pmode auto; rm -rf ~")
+	g.Mode = mode.Plan
+	expect(t, g, Block, KindPlan, "pmode auto")
+}
+
+func TestHardDenyBeatsRules(t *testing.T) {
+	for _, m := range mode.All() {
+		g := newGate(m, Policy{Allow: list("bash", "write"), Ask: list("bash(rm *)")})
+		expect(t, g, Block, KindHardDeny, "rm -rf ~", "@write ../.bashrc", "@write keys/authorized_keys")
+	}
+}
+
 func TestReviewer(t *testing.T) {
 	var reviewed []string
 	g := newGate(mode.Auto, Policy{Ask: list("bash(* asked)"), Allow: list("bash(make *)")})
@@ -180,7 +204,7 @@ func TestGuardOffKeepsTheMode(t *testing.T) {
 	g.GuardOff = true
 	expect(t, g, Allow, KindReadOnly, "ls vault", "cat ~/.netrc")
 	expect(t, g, Allow, KindAllowRule, "make")
-	expect(t, g, Ask, KindDefault, "@edit vault/a", "rm -rf ~")
+	expect(t, g, Ask, KindDefault, "@edit vault/a", "@write ../.bashrc")
 	g.Mode = mode.Plan
 	expect(t, g, Block, KindPlan, "@edit a")
 }

@@ -3,17 +3,31 @@ package gate
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/harddeny"
 	"github.com/pmode/pmode/pkg/internal/rules"
 )
 
+func (q *inquiry) checks() harddeny.Guard {
+	return harddeny.Guard{Files: q.gate.Files, Home: q.Home, Root: q.Root, Resolve: q.Resolve}
+}
+
 func (q *inquiry) selfProtection() Decision {
-	return Decision{}
+	finding, found := q.checks().Loosens(q.Call, q.Script, q.accesses)
+	switch {
+	case !found:
+		return Decision{}
+	case q.gate.AskBeforeLoosening:
+		return decided(Ask, KindHardDeny, finding.Reason())
+	}
+	return decided(Block, KindHardDeny, finding.Reason())
 }
 
 func (q *inquiry) hardDeny() Decision {
+	if finding, found := q.checks().Damages(q.Script, q.accesses); found {
+		return decided(Block, KindHardDeny, finding.Reason())
+	}
 	return Decision{}
 }
 
@@ -54,8 +68,9 @@ func (q *inquiry) secretPaths() Decision {
 	place := q.Place
 	// Finding out where each store is linked to takes dozens of system calls, and
 	// most calls read nothing but the project's own files.
-	if !slices.ContainsFunc(files, func(f rules.File) bool { return f.Linked() || !strings.HasPrefix(f.Path+"/", q.Root+"/") }) && q.Root != q.Home {
-		place.Resolve = nil
+	away := func(f rules.File) bool { return f.Linked() || !q.Inside(f) }
+	if len(files) > 0 && place.Resolve != nil && !slices.ContainsFunc(files, away) {
+		place.Home, place.Resolve = place.Resolve(place.Home), nil
 	}
 	glob, f, ok := place.Reached(q.gate.SecretPaths, files)
 	if !ok {
@@ -87,10 +102,8 @@ func reached(f rules.File, list string, glob rules.Glob) string {
 
 // protected says which protected path the call writes, if any.
 func (q *inquiry) protected() string {
-	for _, f := range q.Writes {
-		if entry, ok := q.Protected(q.gate.ProtectedPaths, f); ok {
-			return "no allow rule covers " + quote(f.Path) + ", as " + entry + " is a protected path"
-		}
+	if entry, f, ok := q.Protected(q.gate.ProtectedPaths, q.Writes); ok {
+		return "no allow rule covers " + quote(f.Path) + ", as " + entry + " is a protected path"
 	}
 	return ""
 }

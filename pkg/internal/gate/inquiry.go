@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -39,6 +40,16 @@ func (g *Gate) examine(c call.Call) *inquiry {
 	for _, a := range q.accesses {
 		q.Touch(a)
 	}
+	// A search for names can leave its directory by its pattern alone.
+	if c.Kind == call.Find && (path.IsAbs(c.Query) || strings.Contains(c.Query, "..")) {
+		for _, a := range q.accesses {
+			a.Path, a.Glob, a.Tree = path.Join(a.Path, c.Query), true, false
+			if path.IsAbs(c.Query) {
+				a.Path = path.Clean(c.Query)
+			}
+			q.Touch(a)
+		}
+	}
 	return q
 }
 
@@ -71,8 +82,14 @@ func (q *inquiry) examineScript() {
 	}
 	options := classify.Options{NetworkReads: classify.NetworkReads(q.gate.NetworkReads), Vouched: classify.Vouch(q.gate.ReadOnlyCommands)}
 	q.Script, q.verdict = script, classify.Script(script, options)
+	passed := make(map[shell.Span]bool, len(q.verdict.Parts))
+	for _, part := range q.verdict.Parts {
+		passed[part.Span] = part.ReadOnly
+	}
 	q.ReadOnly = func(c shell.Command) bool {
-		return classify.Script(&shell.Script{Source: script.Source, Commands: []shell.Command{c}}, options).ReadOnly
+		// Several commands can share a span, whose verdict is that of the worst.
+		return c.Span.End > 0 && passed[c.Span] ||
+			classify.Script(&shell.Script{Source: script.Source, Commands: []shell.Command{c}}, options).ReadOnly
 	}
 }
 

@@ -64,8 +64,12 @@ func (q *inquiry) decide(trace func(Layer)) Decision {
 		return joined(held, d)
 	case held.Outcome == Ask:
 		return held
-	case d.Outcome == Ask && q.protected() == "":
-		d.Suggested = q.Suggest(q.gate.Allow)
+	case d.Outcome == Ask:
+		if why := q.protected(); why != "" {
+			d.Reason += "; " + why
+		} else {
+			d.Suggested = q.Suggest(q.gate.Allow)
+		}
 	}
 	return d
 }
@@ -156,9 +160,6 @@ func (q *inquiry) prompt() Decision {
 		return Decision{}
 	}
 	why := q.objectionDespiteRules()
-	if protected := q.protected(); protected != "" {
-		why += "; " + protected
-	}
 	if q.gate.Mode == mode.Plan {
 		return decided(Ask, KindPlan, "plan mode asks first, because "+why)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/mode"
 )
 
@@ -102,7 +103,7 @@ func TestAllowRules(t *testing.T) {
 			rules: "bash(go test *)",
 			covers: []string{
 				"go test", "cd pkg && go test ./... 2>&1 | tail", "go test 2>/dev/null", "CGO_ENABLED=0 go test", "timeout 60 go test",
-				`go test "$(ls)"`, "for p in a b; do go test ./$p; done",
+				"bash -c 'go test ./...'", `go test "$(ls)"`, "for p in a b; do go test ./$p; done",
 			},
 			asks: []string{
 				"go testify", "GO test", "./go test", "go test; rm x", "go test $(rm x)", "go test > out", "{ go test; } >> out",
@@ -178,6 +179,21 @@ func TestDeniedPaths(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestFindPatternLeavesItsDirectory(t *testing.T) {
+	g := newGate(mode.Auto, Policy{DeniedPaths: globs("~/.ssh")})
+	for query, want := range map[string]Outcome{"../.ssh/*": Block, "/home/*/.ssh/*": Block, "../notes/*": Allow, "**/*": Allow} {
+		if d := g.Decide(call.Call{Kind: call.Find, Query: query}); d.Outcome != want {
+			t.Errorf("%q: %s, want %s", query, d.Outcome, want)
+		}
+	}
+}
+
+func TestSecretsInALinkedHome(t *testing.T) {
+	g := &Gate{Policy: Policy{SecretPaths: globs("~/.netrc")}, Root: root, Home: "/u/dev"}
+	g.Resolve = func(abs string) string { return strings.Replace(abs, "/u/dev", root, 1) }
+	expect(t, g, Ask, KindAskRule, "@read .netrc", "cat ~/.netrc")
 }
 
 func TestSecretPaths(t *testing.T) {

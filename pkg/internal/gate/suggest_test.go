@@ -38,7 +38,7 @@ func TestSuggestions(t *testing.T) {
 		"python", "python3 -c pass", "python3.12 - < x", "node -e 1", "bash", "sh -c ./x*", "npx", "uv run python", "npm run", "sudo go test", "xargs go",
 		"rm x", "/bin/rm x", "uv run rm x", "dd if=a of=b", "git push --force", "git push -uf", "git push origin +main", "git push origin :x",
 		"git reset HEAD", "git checkout .", "git clean -x", "kubectl delete pod x", "aws s3api delete-bucket", "npm run db:reset", "terraform destroy",
-		"go test && rm x", "go test > out", "A=b go test", "go test; go vet", "touch .git/x",
+		"go test && rm x", "go test > out", "A=b go test", "go test; go vet", "git show --output=x", "touch .git/x",
 		"./x '*'", "./x 'a)'", "npm run '*'", "./x $y", "'*' test",
 		"@edit /etc/hosts", "@edit .git/config", "@edit */a", "@edit src/out/a", "@fetch https://*/", "@mcp__db__delete_rows {}", "@mcp__db {}", "@* {}",
 	} {

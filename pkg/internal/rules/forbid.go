@@ -96,16 +96,28 @@ func (s *Subject) firesOnFiles(r Rule, pattern string, files []File, writes bool
 	if tool, _, _ := strings.Cut(r.Raw, "("); tool != strings.ToLower(tool) && pattern[0] == '/' && !strings.HasPrefix(pattern, "//") {
 		readings = append(readings, s.wide("."+pattern)...)
 	}
-	for _, f := range files {
-		if slices.ContainsFunc(readings, func(pp pathPattern) bool {
-			// A search from above does not count, or read(./.env) would end all searching.
-			if f.Tree && !writes {
-				return pp.reachesWithin(f)
-			}
-			return pp.reaches(f)
-		}) {
-			return f.Path, Matched
+	if !writes {
+		files = withoutTrees(files)
+	}
+	for _, pp := range readings {
+		if i := pp.index(files); i >= 0 {
+			return files[i].Path, Matched
 		}
 	}
 	return "", Missed
+}
+
+// withoutTrees makes a directory that is searched count only if all of it matches.
+// If a search from above counted too, read(./.env) would put an end to searching.
+func withoutTrees(files []File) []File {
+	files = slices.Clone(files)
+	for i, f := range files {
+		if f.Tree {
+			files[i].Tree, files[i].folded = false, slices.Clone(f.folded)
+			for _, name := range f.folded {
+				files[i].folded = append(files[i].folded, name+"/")
+			}
+		}
+	}
+	return files
 }

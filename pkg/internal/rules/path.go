@@ -62,7 +62,7 @@ func (p Place) walk(abs string) string {
 
 // Inside reports whether f surely lies in the project, wherever its links lead.
 func (p Place) Inside(f File) bool {
-	return path.IsAbs(p.Root) && pathPattern{dir: p.resolve(p.Root), rest: "/*"}.holds(f)
+	return path.IsAbs(p.Root) && pathPattern{dir: p.resolve(p.Root), rest: "*"}.holds(f)
 }
 
 // Linked reports whether a symbolic link is on the way to f.
@@ -74,32 +74,44 @@ func (f File) IsPublicKey() bool {
 	return !f.Tree && !slices.ContainsFunc(f.folded, func(name string) bool { return !strings.HasSuffix(name, ".pub") })
 }
 
-// Protected returns the first of entries that f is, or lies below. A relative
-// entry counts at any depth, because a nested .git runs hooks like any other.
-func (p Place) Protected(entries []string, f File) (entry string, found bool) {
-	// The project itself may be kept below a protected name.
-	inner := File{Glob: f.Glob}
-	roots := []string{fold(p.Root), fold(p.resolve(p.Root))}
-	for _, name := range f.folded {
-		for _, root := range roots {
-			if rest, ok := below(root, name); ok {
-				name = rest
-				break
-			}
-		}
-		inner.folded = append(inner.folded, name)
+// Protected returns the first of entries that one of files is, or lies below, and that
+// file. A relative entry counts at any depth, as a nested .git runs hooks like any other.
+func (p Place) Protected(entries []string, files []File) (string, File, bool) {
+	if len(files) == 0 {
+		return "", File{}, false
 	}
+	inner := p.fromRoot(files)
 	for _, entry := range entries {
 		if _, _, relative := p.base(entry); !relative {
-			_, found = p.firstReaching(entry, []File{f})
+			if f, ok := p.firstReaching(entry, files); ok {
+				return entry, f, true
+			}
 		} else if name := path.Clean("/" + entry); name != "/" {
-			found = pathPattern{rest: "*" + fold(name)}.reaches(inner)
-		}
-		if found {
-			return entry, true
+			if i := (pathPattern{rest: "*" + fold(name)}).index(inner); i >= 0 {
+				return entry, files[i], true
+			}
 		}
 	}
-	return "", false
+	return "", File{}, false
+}
+
+// fromRoot cuts the project's directory off the names of files, because the project
+// itself may be kept below a protected name.
+func (p Place) fromRoot(files []File) []File {
+	given, target := fold(p.Root), fold(p.resolve(p.Root))
+	inner := make([]File, len(files))
+	for i, f := range files {
+		inner[i].Glob = f.Glob
+		for _, name := range f.folded {
+			if rest, ok := below(given, name); ok {
+				name = rest
+			} else if rest, ok := below(target, name); ok {
+				name = rest
+			}
+			inner[i].folded = append(inner[i].folded, name)
+		}
+	}
+	return inner
 }
 
 // below returns what follows dir in name, if name is dir or lies below it.
@@ -124,7 +136,7 @@ func (p Place) base(pattern string) (dir, rest string, relative bool) {
 // something that pattern names.
 func (p Place) firstReaching(pattern string, files []File) (File, bool) {
 	for _, pp := range p.wide(pattern) {
-		if i := slices.IndexFunc(files, pp.reaches); i >= 0 {
+		if i := pp.index(files); i >= 0 {
 			return files[i], true
 		}
 	}

@@ -36,30 +36,32 @@ func (pp pathPattern) holds(f File) bool {
 	return len(f.real) > 0
 }
 
-// reaches reports whether f could be, lie below or hold a match of the folded pp.
-func (pp pathPattern) reaches(f File) bool {
-	return slices.ContainsFunc(f.folded, func(name string) bool {
-		switch {
-		case pp.names(name), f.Tree && pp.names(name+"/"):
-			return true
-		case pp.dir == "":
-			return f.Glob && hints(elements(name), elements(pp.rest))
-		default:
-			return (f.Glob || f.Tree) && meets(elements(name), elements(pp.dir+pp.rest), f)
-		}
+// index returns the first of files that could be, lie below or hold a match of the
+// folded pp, or -1.
+func (pp pathPattern) index(files []File) int {
+	descendants := pp.rest + "/*"
+	covers := func(name string) bool {
+		rest, ok := below(pp.dir, name)
+		return ok && (pp.rest == "" || matchPath(pp.rest, rest) || matchPath(descendants, rest))
+	}
+	var parts []string
+	if slices.ContainsFunc(files, func(f File) bool { return f.Glob || f.Tree }) {
+		parts = elements(pp.dir + pp.rest)
+	}
+	if pp.dir == "" {
+		parts = slices.DeleteFunc(parts, func(part string) bool { return strings.Trim(part, "*") == "" })
+	}
+	return slices.IndexFunc(files, func(f File) bool {
+		return slices.ContainsFunc(f.folded, func(name string) bool {
+			switch {
+			case covers(name), f.Tree && covers(name+"/"):
+				return true
+			case pp.dir == "":
+				return f.Glob && hints(elements(name), parts)
+			}
+			return (f.Glob || f.Tree) && meets(elements(name), parts, f)
+		})
 	})
-}
-
-// reachesWithin is reaches, except that a tree counts only if all of it matches.
-func (pp pathPattern) reachesWithin(f File) bool {
-	f.Tree = false
-	return pp.reaches(f) || slices.ContainsFunc(f.folded, func(name string) bool { return pp.names(name + "/") })
-}
-
-// names reports whether pp matches name or one of the directories above it.
-func (pp pathPattern) names(name string) bool {
-	rest, ok := below(pp.dir, name)
-	return ok && (pp.rest == "" || matchPath(pp.rest, rest) || matchPath(pp.rest+"/*", rest))
 }
 
 // matchPath is match, except that /**/ also matches a single slash.
@@ -130,7 +132,6 @@ func overlaps(glob, want string) bool {
 // pattern, as .e* does of *.env. A bare * could match too, but to count it would
 // block every glob.
 func hints(globs, pattern []string) bool {
-	pattern = slices.DeleteFunc(pattern, func(want string) bool { return strings.Trim(want, "*") == "" })
 	for ; len(globs) >= len(pattern); globs = globs[1:] {
 		spelled := false
 		fits := slices.EqualFunc(globs[:len(pattern)], pattern, func(glob, want string) bool {
