@@ -94,6 +94,7 @@ func TestModes(t *testing.T) {
 		expect(t, g, Allow, KindReadOnly, "git log | head", "@read /etc/hosts", "@grep", "@ls ..", "@find src", "@meta {}")
 		expect(t, g, Allow, KindInspect, "@automode_inspect {}")
 		expect(t, g, Block, KindSetup, "echo "+strings.Repeat("a", 1<<20), strings.Repeat("echo $(", 70)+strings.Repeat(")", 70))
+		expect(t, g, Block, KindSetup, "touch"+strings.Repeat(" a", 10_001))
 	}
 
 	g := newGate(mode.Default, Policy{})

@@ -91,8 +91,13 @@ func decided(outcome Outcome, kind Kind, reason string) Decision {
 func quote(part string) string { return "`" + text.Cut(part, 200) + "`" }
 
 func (q *inquiry) limits() Decision {
-	if q.limit != nil {
+	// Each changed path takes a hundred comparisons, and the host will not wait for ever.
+	const maxWrites = 10_000
+	switch {
+	case q.limit != nil:
 		return decided(Block, KindSetup, q.limit.Error())
+	case len(q.Writes) > maxWrites:
+		return decided(Block, KindSetup, "the call is past the limit of 10,000 changed paths; split it into smaller calls")
 	}
 	return Decision{}
 }

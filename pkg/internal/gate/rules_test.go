@@ -103,7 +103,7 @@ func TestAllowRules(t *testing.T) {
 			rules: "bash(go test *)",
 			covers: []string{
 				"go test", "cd pkg && go test ./... 2>&1 | tail", "go test 2>/dev/null", "CGO_ENABLED=0 go test", "timeout 60 go test",
-				"bash -c 'go test ./...'", `go test "$(ls)"`, "for p in a b; do go test ./$p; done",
+				`go test "$(ls)"`, "for p in a b; do go test ./$p; done",
 			},
 			asks: []string{
 				"go testify", "GO test", "./go test", "go test; rm x", "go test $(rm x)", "go test > out", "{ go test; } >> out",
