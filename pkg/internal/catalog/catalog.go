@@ -65,6 +65,10 @@ type Program struct {
 	Network Verdict
 	Local   bool
 
+	// Online lists harmless flags, such as --outdated, that make a local program
+	// query its service.
+	Online string
+
 	// Info lists further arguments, such as -V, that only print when they stand
 	// alone. --help always does, and so does --version for a whole program,
 	// unless NoInfo is set, which subcommands inherit.

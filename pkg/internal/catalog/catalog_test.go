@@ -76,7 +76,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 		if p.Extra != "" && p.MaxOperands == 0 {
 			t.Errorf("%s: Extra needs MaxOperands", name)
 		}
-		lists := []string{p.Flags, p.Global, p.Writes, p.Runs, p.Unless}
+		lists := []string{p.Flags, p.Global, p.Writes, p.Runs, p.Unless, p.Online}
 		for _, v := range p.Values {
 			lists = append(lists, v.Flags)
 		}

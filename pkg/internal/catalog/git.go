@@ -132,7 +132,7 @@ func gitRemote(c Call, remote shell.Word) Finding {
 	case !strings.Contains(remote.Text, ":"):
 		return c.Finding(ServiceRead, c.Word, "reads from the network")
 	}
-	return c.Finding(AddressRead, remote, "reads from an address that the command names")
+	return readsAddress(c, remote)
 }
 
 // checkGitMergeTree passes the old form alone: with two commits, git stores the merged tree.

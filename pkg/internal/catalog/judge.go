@@ -48,11 +48,12 @@ const (
 	writesList = iota
 	runsList
 	unlessList
+	onlineList
 	valuesList // and one more for each further Value
 )
 
 func (p *Program) getopt(in inherited) shell.Getopt {
-	lists := append(make([]string, 0, 5+len(p.Values)), p.Writes, p.Runs, p.Unless)
+	lists := append(make([]string, 0, 6+len(p.Values)), p.Writes, p.Runs, p.Unless, p.Online)
 	for _, v := range p.Values {
 		lists = append(lists, v.Flags)
 	}
@@ -71,7 +72,6 @@ func (p *Program) judge(call Call, in inherited) Finding {
 	}
 	var found Finding
 	var operands []shell.Arg
-	lifted := false
 	for arg := range p.getopt(in).Scan(call.Args) {
 		if p.Subcommands != nil && (arg.Kind != shell.Flag || arg.List < 0 && named(p.Subcommands, "*") != nil) {
 			return found.Or(p.check(call, found)).Or(p.judgeSubcommand(call, arg, in))
@@ -79,7 +79,6 @@ func (p *Program) judge(call Call, in inherited) Finding {
 		if arg.Kind == shell.Flag {
 			call.Flags = append(call.Flags, arg)
 			found = found.Or(p.judgeFlag(call, arg))
-			lifted = lifted || p.lifts(arg)
 			continue
 		}
 		if arg.Kind == shell.Unsure && !p.takesAnything() {
@@ -87,7 +86,7 @@ func (p *Program) judge(call Call, in inherited) Finding {
 		}
 		operands, call.Operands = append(operands, arg), append(call.Operands, arg.Word)
 	}
-	if !lifted {
+	if !p.isLifted(call.Flags) {
 		found = found.Or(p.judgeUse(call, operands))
 	}
 	found = found.Or(p.check(call, found))
@@ -105,12 +104,19 @@ func (p *Program) check(call Call, found Finding) Finding {
 }
 
 func (p *Program) takesAnything() bool {
-	return p.AnyFlag && p.Writes == "" && p.Runs == "" && p.Values == nil && p.Unless == ""
+	return p.AnyFlag && p.Writes == "" && p.Runs == "" && p.Values == nil && p.Unless == "" && p.Online == ""
 }
 
-// lifts reports whether flag is one of Unless, and not as in --dry-run=false.
-func (p *Program) lifts(flag shell.Arg) bool {
-	return flag.List == unlessList && (!flag.HasValue || !shell.HasWord(p.Unless, flag.Name))
+// isLifted reports whether a flag of Unless was given, and none as in --dry-run=false.
+func (p *Program) isLifted(flags []shell.Arg) bool {
+	lifted := false
+	for _, flag := range flags {
+		if flag.List == unlessList && flag.HasValue && shell.HasWord(p.Unless, flag.Name) {
+			return false
+		}
+		lifted = lifted || flag.List == unlessList
+	}
+	return lifted
 }
 
 func unsure(call Call, word shell.Word) Finding {
@@ -137,6 +143,8 @@ func (p *Program) judgeFlag(call Call, flag shell.Arg) Finding {
 		return call.Finding(Mutating, flag.Word, flag.Name+" writes")
 	case flag.List == runsList:
 		return call.Finding(Unknown, flag.Word, flag.Name+" can run another program")
+	case flag.List == onlineList:
+		return call.Finding(ServiceRead, flag.Word, flag.Name+" reads from the network")
 	case flag.List < 0 && (!p.AnyFlag || abbreviates(flag.Name, p.Writes) || abbreviates(flag.Name, p.Runs)):
 		return call.Finding(Unknown, flag.Word, short(flag.Name)+" is not a flag that is known to be read-only")
 	case 0 <= i && i < len(p.Values) && flag.HasValue && !isOneOf(p.Values[i].OneOf, flag.Value):
