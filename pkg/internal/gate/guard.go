@@ -52,7 +52,10 @@ func (q *inquiry) fired(outcome Outcome, kind Kind, list string, hit rules.Hit) 
 	d := Decision{Outcome: outcome, Kind: kind, Rule: hit.Rule.Raw, Source: hit.Rule.Source}
 	switch hit.How {
 	case rules.Malformed:
-		d.Reason = fmt.Sprintf("%s is malformed, so it applies to %s until it is fixed: %v", rule, quote(hit.Part), hit.Rule.Check())
+		d.Reason = fmt.Sprintf("%s is malformed, so it applies to %s until it is fixed", rule, quote(hit.Part))
+		if err := hit.Rule.Check(); err != nil {
+			d.Reason += ": " + err.Error()
+		}
 	case rules.Unreadable:
 		d.Reason = fmt.Sprintf("%s could apply, because %s", rule, q.objection())
 	case rules.Perhaps:

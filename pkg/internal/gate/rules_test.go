@@ -108,7 +108,7 @@ func TestAllowRules(t *testing.T) {
 			asks: []string{
 				"go testify", "GO test", "./go test", "go test; rm x", "go test $(rm x)", "go test > out", "{ go test; } >> out",
 				"go test | tee out", "LD_PRELOAD=x go test", "env GOFLAGS=-x go test", "PATH=/tmp; go test", "export PATH=/tmp; go test",
-				"sudo go test", "go $verb", "$go test", "go() { rm x; }; go test", "go test ${x@P}", "go test < /dev/tcp/a/1",
+				"sudo go test", "go $verb", "$go test", "go() { rm x; }; go test", "go test ${x@P}", "ls || go() { rm x; }; go test rm x", "go test < /dev/tcp/a/1",
 			},
 		},
 		{rules: "Bash(npm run test:*)", covers: []string{"npm run test", "npm run test -- -u", "npm run test:unit -w a"}, asks: []string{"npm run testx"}},
@@ -122,7 +122,7 @@ func TestAllowRules(t *testing.T) {
 		{rules: "bash(make * | tee log)", covers: []string{"make a|tee log"}, asks: []string{"make a", "make a; tee log", "make a | tee log | tee log"}},
 		{rules: "bash(make $(cat t) > out)", covers: []string{"make $(cat t) > out"}, asks: []string{"make x > out", "make $(rm t) > out"}},
 		{rules: "bash(uv run *)", covers: []string{"uv run pytest -q"}, asks: []string{"uv run pytest; pytest", "uv run pytest > out"}},
-		{rules: "bash(sudo make *)", covers: []string{"sudo make install"}, asks: []string{"make install"}},
+		{rules: "bash(sudo make *)", covers: []string{"sudo make install"}, asks: []string{"make install", "ls || sudo() { make x; }; sudo make"}},
 		{rules: "bash(env *), bash(find *), bash(xargs *)", covers: []string{"find . -delete"}, asks: []string{"env rm x", "find . -exec rm {} +", "xargs rm"}},
 		{rules: "bash", covers: []string{"make && rm x"}, asks: []string{"make > out", "$cmd", "rm .git/config", "cp x hooks/pre-commit", "rm .gi*"}},
 

@@ -63,7 +63,8 @@ type grant struct {
 // do only for a program that they name.
 func (g grant) extendsTo(c shell.Command) bool {
 	outer := g.command
-	if g.permit == nil || outer.Name() != c.Via[len(c.Via)-1] {
+	// A function that shadows the program also runs commands, but from elsewhere in the script.
+	if g.permit == nil || c.Span.Start <= outer.Span.Start || c.Span.End > outer.Span.End {
 		return false
 	}
 	return !outer.Wraps || len(c.Words) > 0 && slices.ContainsFunc(g.words, c.Words[0].Is) &&

@@ -19,8 +19,8 @@ type pathPattern struct {
 func anchor(dir, pattern string) pathPattern {
 	pattern = "/" + path.Clean(pattern)
 	end := len(pattern)
-	if star := strings.IndexByte(pattern, '*'); star >= 0 {
-		end = strings.LastIndexByte(pattern[:star], '/')
+	if literal, _, wild := strings.Cut(pattern, "*"); wild {
+		end = strings.LastIndexByte(literal, '/')
 	}
 	return pathPattern{path.Join("/", dir, pattern[:end]), pattern[end:]}
 }
