@@ -62,6 +62,9 @@ func (t *tracer) command() {
 		}
 		return
 	}
+	if len(t.cmd.Words) > 0 && strings.Contains(t.cmd.Words[0].String(), "/") {
+		t.touch(Access{Op: Read}, t.cmd.Words[0])
+	}
 	p := lookup(programs, name)
 	args := p.scan(withDash(name, words))
 	t.touch(Access{Op: Read}, args.Values(p.reads)...)

@@ -129,6 +129,9 @@ func (t *tracer) trace(script *shell.Script) {
 	for _, t.cmd = range script.Commands {
 		t.dirs = nil
 		for _, dir := range t.cmd.Dirs {
+			if len(dir.String()) > maxPath {
+				dir = shell.Literal(Elsewhere)
+			}
 			t.dirs = append(t.dirs, t.locate(place{path: Elsewhere}, dir))
 		}
 		for _, r := range t.cmd.Redirects {

@@ -57,6 +57,7 @@ func TestShell(t *testing.T) {
 
 		// Readers.
 		{"ls", "list /p"},
+		{"./run.sh", "read /p/run.sh"},
 		{"grep -rn x", "read /p..."},
 		{"rg -g '*.go' x ~", "read /h..."},
 		{"tar czf a.tgz -C ~ .ssh", "write /p/a.tgz, read /h/.ssh..."},

@@ -178,7 +178,8 @@ func readExpression(words []shell.Word) expression {
 
 // below returns what the expression finds below root.
 func (e expression) below(root place) []place {
-	if !e.shallow || len(e.names) == 0 {
+	const maxNames = 8 // each multiplies the places
+	if !e.shallow || len(e.names) == 0 || len(e.names) > maxNames {
 		root.tree, root.only = true, e.names
 		return []place{root}
 	}

@@ -17,7 +17,7 @@ type place struct {
 // places returns what w could name for the current command.
 func (t *tracer) places(w shell.Word) []place {
 	switch {
-	case w.Pipe || w.Is("") || w.Is("-") || len(w.Text) > maxPath || strings.Contains(w.Text, "://"):
+	case w.Pipe || w.Is("") || w.Is("-") || len(w.String()) > maxPath || strings.Contains(w.Text, "://"):
 		return nil
 	case t.isFed(w):
 		return t.fed()

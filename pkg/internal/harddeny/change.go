@@ -83,23 +83,22 @@ func (m *machine) change(a effect.Access) change {
 // followed splits the path of a after the part in which links are followed.
 func followed(a effect.Access) (dir, rest string) {
 	var literal []byte
-	end := 0 // of the last whole element, in a.Path
+	slash, end := 0, 0 // where the last slash is in literal, and in a.Path
 	for i := 0; i < len(a.Path); i++ {
 		switch b := a.Path[i]; {
 		case b == '/':
-			dir, end = dir+string(literal), i
-			literal = literal[:0]
+			slash, end = len(literal), i
 		case a.Glob && b == '\\' && i+1 < len(a.Path):
 			i++
 		case a.Glob && (b == '*' || b == '?' || b == '['):
-			return dir, a.Path[end:]
+			return string(literal[:slash]), a.Path[end:]
 		}
 		literal = append(literal, a.Path[i])
 	}
 	if a.NoFollow {
-		return dir, string(literal)
+		return string(literal[:slash]), string(literal[slash:])
 	}
-	return dir + string(literal), ""
+	return string(literal), ""
 }
 
 // inHome returns what follows the home directory, anyone's, that name is in.
