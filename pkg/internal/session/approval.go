@@ -1,0 +1,94 @@
+package session
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+const (
+	// ApprovalLife is how long a granted approval waits for its call.
+	ApprovalLife = 10 * time.Minute
+	requestLife  = 12 * time.Hour
+	maxApprovals = 16
+)
+
+// Approval is a call that was blocked because nobody could be asked.
+type Approval struct {
+	ID           string   `json:"id"`
+	Conversation string   `json:"conversation,omitempty"`
+	Key          string   `json:"key"`
+	Summary      string   `json:"summary"`
+	Rules        []string `json:"rules,omitempty"` // that would allow it for good
+	Granted      bool     `json:"granted,omitzero"`
+	Expires      int64    `json:"expires"` // in seconds since 1970
+}
+
+func (a Approval) expired(now time.Time) bool { return now.Unix() >= a.Expires }
+
+func (s *State) conversationID() string {
+	if s.Conversation == nil {
+		return ""
+	}
+	return s.Conversation.ID
+}
+
+// approvalKey identifies what the user agrees to. A retry need not repeat a
+// file's content or a command's description to the byte.
+func (s *State) approvalKey(c call.Call) string {
+	parts := []string{s.conversationID(), c.Tool, c.Dir}
+	if c.Command == "" && len(c.Paths) > 0 {
+		return Digest(append(parts, slices.Compact(slices.Sorted(slices.Values(c.Paths)))...)...)
+	}
+	return Digest(append(parts, c.Subject())...)
+}
+
+// Request files c for approval and returns its id, which a retry keeps.
+func (s *State) Request(now time.Time, c call.Call, rules []string) string {
+	request := Approval{
+		// Random, so that an agent cannot craft a second call with the same id.
+		ID:           strings.ToLower(rand.Text()[:6]),
+		Conversation: s.conversationID(),
+		Key:          s.approvalKey(c),
+		Summary:      text.Cut(c.Tool+" "+c.Subject(), 300),
+		Rules:        rules,
+		Expires:      now.Add(requestLife).Unix(),
+	}
+	kept := slices.DeleteFunc(s.Session.Approvals, func(a Approval) bool { return a.expired(now) })
+	if i := slices.IndexFunc(kept, func(a Approval) bool { return a.Key == request.Key }); i >= 0 {
+		request.ID = kept[i].ID
+		kept = slices.Delete(kept, i, i+1)
+	}
+	s.Session.Approvals = append(kept[max(len(kept)+1-maxApprovals, 0):], request)
+	return request.ID
+}
+
+// Pending lists the calls that wait for approval: the conversation's, or else
+// all in the session.
+func (s *State) Pending(now time.Time) []*Approval {
+	var pending []*Approval
+	for i, a := range s.Session.Approvals {
+		if !a.Granted && !a.expired(now) && (s.Conversation == nil || a.Conversation == s.Conversation.ID) {
+			pending = append(pending, &s.Session.Approvals[i])
+		}
+	}
+	return pending
+}
+
+// Grant lets the call pass once.
+func (a *Approval) Grant(now time.Time) {
+	a.Granted, a.Expires = true, now.Add(ApprovalLife).Unix()
+}
+
+// Spend uses up the approval of c, and reports whether there was one.
+func (s *State) Spend(now time.Time, c call.Call) bool {
+	key, before := s.approvalKey(c), len(s.Session.Approvals)
+	s.Session.Approvals = slices.DeleteFunc(s.Session.Approvals, func(a Approval) bool {
+		return a.Key == key && a.Granted && !a.expired(now)
+	})
+	return len(s.Session.Approvals) < before
+}

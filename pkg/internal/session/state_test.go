@@ -1,0 +1,124 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/mode"
+)
+
+func TestModeInForce(t *testing.T) {
+	// Each word is a switch by the session or by the conversation.
+	tests := map[string]mode.Mode{
+		"":                                   mode.Default,
+		"session:auto":                       mode.Auto,
+		"session:plan own:auto":              mode.Auto,
+		"own:auto session:plan":              mode.Plan,
+		"own:auto session:plan session:auto": mode.Auto,
+		"own:plan session:auto":              mode.Plan,
+		"own:plan session:plan session:auto": mode.Plan,
+		"own:plan release session:auto":      mode.Auto,
+		"release own:plan session:auto":      mode.Plan,
+	}
+	for switches, want := range tests {
+		st, c := &State{}, &Conversation{}
+		st.Session.Clock = Stamp(time.Now().Add(time.Hour).UnixMicro()) // the clock was set back
+		for word := range strings.FieldsSeq(switches) {
+			who, name, _ := strings.Cut(word, ":")
+			if st.Conversation = nil; who == "own" {
+				st.Conversation = c
+			}
+			if who == "release" {
+				st.Release()
+			} else {
+				st.SetMode(mode.Mode(name))
+			}
+		}
+		if st.Conversation = c; st.Mode() != want {
+			t.Errorf("after %q the mode is %s, want %s", switches, st.Mode(), want)
+		}
+	}
+}
+
+func TestSnapshotFromTheFutureLosesToTheNextSwitch(t *testing.T) {
+	ahead := Branch{Mode: Choice[mode.Mode]{mode.Auto, Stamp(time.Now().Add(time.Hour).UnixMicro())}}
+	c := &Conversation{}
+	st := &State{Conversation: c}
+	if err := st.Restore(ahead.Snapshot()); err != nil || st.Mode() != mode.Auto {
+		t.Fatalf("Restore = %v, and the mode is %s", err, st.Mode())
+	}
+	st.Conversation = nil
+	st.SetMode(mode.Plan)
+	if st.Conversation = c; st.Mode() != mode.Plan {
+		t.Errorf("the mode is %s, want plan", st.Mode())
+	}
+}
+
+func TestApprovalScope(t *testing.T) {
+	now := time.Now()
+	edit := call.Call{Tool: "Edit", Kind: call.Edit, Dir: "/p", Paths: []string{"a", "b"}, Input: []byte(`"first try"`)}
+	tests := []struct {
+		name   string
+		change func(*State, *call.Call)
+		after  time.Duration
+		want   bool
+	}{
+		{"same call", func(*State, *call.Call) {}, ApprovalLife - time.Second, true},
+		{"too late", func(*State, *call.Call) {}, ApprovalLife, false},
+		{"same files", func(_ *State, c *call.Call) { c.Paths, c.Input = []string{"b", "a"}, nil }, 0, true},
+		{"another file", func(_ *State, c *call.Call) { c.Paths = []string{"a", "b", "c"} }, 0, false},
+		{"another tool", func(_ *State, c *call.Call) { c.Tool = "Write" }, 0, false},
+		{"another directory", func(_ *State, c *call.Call) { c.Dir = "/q" }, 0, false},
+		{"another conversation", func(st *State, _ *call.Call) { st.Conversation.ID = "other" }, 0, false},
+	}
+	for _, tt := range tests {
+		st, retry := &State{Conversation: &Conversation{ID: "chat"}}, edit
+		if first, again := st.Request(now, edit, nil), st.Request(now, edit, nil); first != again || st.Spend(now, edit) {
+			t.Fatal("want a repeated request to keep its id, and to pass nothing until it is granted")
+		}
+		st.Pending(now)[0].Grant(now)
+		tt.change(st, &retry)
+		if got := st.Spend(now.Add(tt.after), retry); got != tt.want {
+			t.Errorf("%s: Spend = %v, want %v", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestRequestsAreBounded(t *testing.T) {
+	st := &State{}
+	for i := range 100 {
+		st.Request(time.Now(), call.Call{Command: strings.Repeat("x", 1000+i)}, nil)
+	}
+	if size := len(encode(st.Session)); len(st.Session.Approvals) != maxApprovals || size > 10<<10 {
+		t.Errorf("%d requests take %d bytes", len(st.Session.Approvals), size)
+	}
+}
+
+func TestResolve(t *testing.T) {
+	root := Resolve(t.TempDir())
+	if err := os.MkdirAll(root+"/real/deep", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for link, target := range map[string]string{
+		"relative": "real/deep", "absolute": root + "/real", "dangling": "real/new", "loop": "loop",
+	} {
+		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for path, want := range map[string]string{
+		"/relative/a/b":  "/real/deep/a/b",
+		"/relative/../x": "/real/x",
+		"/absolute//./x": "/real/x",
+		"/dangling":      "/real/new",
+		"/loop/x":        "/loop/x",
+	} {
+		if got := Resolve(root + path); got != root+want {
+			t.Errorf("Resolve(%s) = %s, want %s", path, got, root+want)
+		}
+	}
+}
