@@ -33,11 +33,11 @@ const (
 
 // Decision is the gate's answer for one call.
 type Decision struct {
-	Outcome Outcome `json:"outcome"`
-	Kind    Kind    `json:"kind"`
+	Outcome Outcome `json:"outcome,omitempty"`
+	Kind    Kind    `json:"kind,omitempty"`
 	// Reason names the part of the call that decided, and why. It may quote the
 	// call, so it is not yet safe for a terminal.
-	Reason string `json:"reason"`
+	Reason string `json:"reason,omitempty"`
 	// Rule is the rule or path pattern that decided, and Source the file it is in.
 	Rule   string `json:"rule,omitempty"`
 	Source string `json:"source,omitempty"`

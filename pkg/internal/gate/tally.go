@@ -45,13 +45,6 @@ func (t *Tally) Record(now time.Time, c call.Call, d Decision) {
 	}
 	t.Checked++
 	t.LastOutcome, t.LastReason = d.Outcome, text.Cut(d.Reason, keptText)
-	switch {
-	case d.Kind != KindReviewer:
-	case d.Outcome == Allow:
-		t.ReviewerAllowed++
-	default:
-		t.ReviewerDenied++
-	}
 	if d.Outcome != Block {
 		return
 	}
@@ -64,6 +57,15 @@ func (t *Tally) Record(now time.Time, c call.Call, d Decision) {
 		Reason: t.LastReason,
 		Action: text.Cut(c.Subject(), keptText),
 	}})
+}
+
+// Reviewed counts the reviewer's own verdict, which the user may yet overrule.
+func (t *Tally) Reviewed(d Decision) {
+	if d.Outcome == Allow {
+		t.ReviewerAllowed++
+	} else {
+		t.ReviewerDenied++
+	}
 }
 
 // Segment is the guard's part of a status line, such as "AM ● a:12 d:2 ca:5 cd:1".

@@ -23,6 +23,9 @@ func TestTallySegment(t *testing.T) {
 		{gate.Block, gate.KindReviewer, "AM ● a:2 d:2 ca:1 cd:1"},
 	} {
 		tally.Record(time.Now(), call.Call{}, gate.Decision{Outcome: step.outcome, Kind: step.kind})
+		if step.kind == gate.KindReviewer {
+			tally.Reviewed(gate.Decision{Outcome: step.outcome})
+		}
 		if got := tally.Segment(true); got != step.want {
 			t.Errorf("after %s by %s: %q, want %q", step.outcome, step.kind, got, step.want)
 		}

@@ -1,0 +1,124 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// Action changes the state and says what it did. If it fails, nothing is saved.
+type Action func(*session.State, *Reply) error
+
+// Do carries out an action.
+func (s *Supervisor) Do(ctx context.Context, ref session.Ref, action Action) (Reply, error) {
+	var r Reply
+	if err := s.Update(ctx, ref, func(st *session.State) error { return action(st, &r) }); err != nil {
+		return Reply{}, err
+	}
+	return r, nil
+}
+
+// SwitchMode returns the action that selects a mode by name, or the "next" one.
+func SwitchMode(name string) (Action, error) {
+	next := name == "next"
+	m, err := mode.Parse(name)
+	if err != nil && !next {
+		return nil, err
+	}
+	return func(st *session.State, r *Reply) error {
+		override := st.Override
+		st.Override = ""
+		if next {
+			m = st.Mode().Next()
+		}
+		executing := len(openSteps(st)) > 0
+		st.SetMode(m)
+		r.say("Mode: %s (%s).", m, m.Summary())
+		if executing && m == mode.Plan {
+			r.say("The plan's execution has stopped; its progress is kept.")
+		}
+		if m == mode.Auto && st.Config.Reviewer().Model == "" {
+			r.say("No reviewer model is set, so the guard's prose lists are not enforced.")
+		}
+		if st.Override = override; st.Mode() != m {
+			r.say("But %s mode stays in force here while %s.", override, overrideCause(st))
+		}
+		return nil
+	}, nil
+}
+
+func overrideCause(st *session.State) string {
+	if st.Conversation == nil {
+		return "PMODE_MODE is set"
+	}
+	return "the host's own plan mode is on"
+}
+
+// SetDepth returns the action that caps follow-ups at the number in arg.
+func SetDepth(arg string) (Action, error) {
+	n, err := strconv.ParseUint(arg, 10, 31)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a number of follow-ups: give a whole number such as 20, or 0 for no cap", arg)
+	}
+	return func(st *session.State, r *Reply) error {
+		st.SetDepth(int(n))
+		return showDepth(st, r)
+	}, nil
+}
+
+func showDepth(st *session.State, r *Reply) error {
+	if st.Depth() == 0 {
+		r.say("Auto mode sends follow-ups without a cap.")
+	} else {
+		r.say("Auto mode sends at most %s after each prompt.", text.Count(st.Depth(), "follow-up"))
+	}
+	return nil
+}
+
+// Done stops follow-ups.
+func Done(st *session.State, r *Reply) error {
+	st.SetDone()
+	r.say("Follow-ups are stopped until auto mode is chosen again.")
+	return nil
+}
+
+// SetGuard returns the action that turns the guard on or off.
+func SetGuard(on bool) Action {
+	return func(st *session.State, r *Reply) error {
+		st.SetGuard(on)
+		if on {
+			r.say("The guard is on.")
+		} else {
+			r.say("The guard is off: no deny or ask rules, hard-deny checks, path checks or reviewer.")
+			r.say("The mode is unchanged: %s.", st.Mode())
+		}
+		return nil
+	}
+}
+
+// ResetCounters clears the guard's counters and denial history.
+func ResetCounters(st *session.State, r *Reply) error {
+	st.ResetTally()
+	r.say("The counters and the denial history are cleared.")
+	return nil
+}
+
+// Reload makes the conversation, or every conversation of the session, read the
+// config files again.
+func (s *Supervisor) Reload(st *session.State, r *Reply) error {
+	if broken := s.load(st); broken != "" {
+		return fmt.Errorf("not reloaded, so conversations keep the config that they have: %s", broken)
+	}
+	if st.Conversation == nil {
+		st.Reload()
+	}
+	r.say("The config is reloaded.")
+	for _, d := range st.Config.Diagnostics {
+		r.say("%s", d)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/control"
+	"github.com/pmode/pmode/pkg/internal/inspect"
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/session"
+)
+
+// command runs what the user typed or chose in a host's own UI.
+func (s *Supervisor) command(ctx context.Context, ref session.Ref, e Event) (Reply, error) {
+	arg := strings.TrimSpace(e.Text)
+	var action Action
+	var err error
+	if e.Name == "automode" {
+		action, err = s.parseGuardCommand(arg)
+	} else {
+		action, err = parseCommand(e.Name, arg)
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	return s.apply(ctx, ref, e, action)
+}
+
+// parseCommand covers the control prompts, and the commands that only a host's
+// own UI can send.
+func parseCommand(name, arg string) (Action, error) {
+	switch name {
+	case control.Default, control.Plan, control.Auto:
+		if arg != "" {
+			return nil, fmt.Errorf("%s takes no argument: switch first, then send the prompt", name)
+		}
+		return SwitchMode(name)
+	case "mode":
+		if arg == "" {
+			return offerModes, nil
+		}
+		return SwitchMode(arg)
+	case control.AutoDepth:
+		if arg == "" {
+			return showDepth, nil
+		}
+		return SetDepth(arg)
+	case control.Done:
+		return Done, nil
+	case control.Status:
+		return func(st *session.State, r *Reply) error {
+			r.say("%s", NewStatus(st).Short())
+			sayChecklist(st.Plan(), r)
+			return nil
+		}, nil
+	case control.Approve:
+		return Approve(arg, nil), nil
+	case control.Execute:
+		m, err := mode.Parse(cmp.Or(arg, string(mode.Auto)))
+		return Execute(m), err
+	case ChoiceStay:
+		return Stay, nil
+	case ChoiceRefine:
+		return Refine(arg), nil
+	}
+	return nil, fmt.Errorf("%q is not one of pmode's commands", name)
+}
+
+func offerModes(st *session.State, r *Reply) error {
+	r.say("Mode: %s (%s).", st.Mode(), st.Mode().Summary())
+	r.Choices = ModeChoices()
+	return nil
+}
+
+// ModeChoices is the menu of modes. Each value is also a command.
+func ModeChoices() []Choice {
+	var choices []Choice
+	for _, m := range mode.All() {
+		choices = append(choices, Choice{string(m), fmt.Sprintf("%-8s %s", m, m.Summary())})
+	}
+	return choices
+}
+
+func (s *Supervisor) parseGuardCommand(arg string) (Action, error) {
+	name, rest, _ := strings.Cut(cmp.Or(arg, "status"), " ")
+	switch name {
+	case "on", "off":
+		return SetGuard(name == "on"), nil
+	case "reload":
+		return s.Reload, nil
+	case "reset":
+		return ResetCounters, nil
+	case "model":
+		return s.SetModel(strings.TrimSpace(rest)), nil
+	}
+	view, err := inspect.ParseView(name)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not an automode command: use status, config, defaults, denials, on, off, reload, reset or model", name)
+	}
+	return func(st *session.State, r *Reply) error {
+		r.say("%s", strings.TrimSpace(s.Inspect(st).Text(view, inspect.Unredacted)))
+		return nil
+	}, nil
+}

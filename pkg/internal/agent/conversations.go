@@ -1,0 +1,105 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/plan"
+	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// NoConversation is the value of --conversation that means the session itself.
+const NoConversation = "none"
+
+// Conversations returns those of the session that can be read, most recently
+// active first. st is the session's own state.
+func (s *Supervisor) Conversations(ref session.Ref, st *session.State) []*session.State {
+	var states []*session.State
+	for _, e := range session.Conversations(s.Store.Path(ref), st.Session) {
+		if e.Err == nil {
+			e.State.Config = e.State.Conversation.Pinned.Value
+			states = append(states, e.State)
+		}
+	}
+	return states
+}
+
+// FindConversation returns the ref of the conversation with the given id, or else
+// of the only one in ref's session whose id starts so.
+func (s *Supervisor) FindConversation(ref session.Ref, id string) (session.Ref, error) {
+	exact := ref
+	exact.Conversation = id
+	st, err := s.Store.Read(exact)
+	if err != nil {
+		return exact, err
+	}
+	if !st.New {
+		exact.Root = st.Root
+		return exact, nil
+	}
+	var ids []string
+	for _, c := range s.Conversations(ref, st) {
+		if strings.HasPrefix(c.Conversation.ID, id) {
+			ids = append(ids, c.Conversation.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return ref, fmt.Errorf("there is no conversation %q: `pmode session list` shows them", id)
+	case 1:
+		ref.Conversation = ids[0]
+		return ref, nil
+	}
+	return ref, fmt.Errorf("several conversations could be meant: %s", text.Line(strings.Join(ids, ", ")))
+}
+
+// FindPlan returns whose plan a user in a terminal means: the only unfinished one
+// in the session and its conversations, or else the last that was active.
+func (s *Supervisor) FindPlan(ref session.Ref) (session.Ref, error) {
+	st, err := s.Read(ref)
+	if err != nil {
+		return ref, err
+	}
+	var open, finished []*session.State
+	for _, owner := range append(s.Conversations(ref, st), st) {
+		switch {
+		case !owner.OwnsPlan():
+		case owner.Plan().Status == plan.Complete:
+			finished = append(finished, owner)
+		case owner != st || !takenOver(st.Plan(), slices.Concat(open, finished)):
+			open = append(open, owner)
+		}
+	}
+	if len(open) > 1 {
+		return ref, ambiguous(open)
+	}
+	if owners := append(open, finished...); len(owners) > 0 && owners[0] != st {
+		ref.Conversation = owners[0].Conversation.ID
+	}
+	return ref, nil
+}
+
+// takenOver reports whether a conversation made the session's plan its own, which
+// it does by executing it.
+func takenOver(p plan.Plan, conversations []*session.State) bool {
+	return slices.ContainsFunc(conversations, func(c *session.State) bool {
+		return c.Conversation.Plan.At > c.Session.Plan.At &&
+			slices.EqualFunc(p.Steps, c.Plan().Steps, func(a, b plan.Step) bool { return a.Text == b.Text })
+	})
+}
+
+func ambiguous(owners []*session.State) error {
+	message := "several plans could be meant: add one of these flags"
+	for _, st := range owners {
+		id, p := NoConversation, st.Plan()
+		if st.Conversation != nil {
+			id = st.Conversation.ID
+		}
+		message += fmt.Sprintf("\n  --conversation %s  %s, %s: %s",
+			text.Line(id), p.Status, text.Count(len(p.Steps), "step"), text.Line(text.Cut(p.Steps[0].Text, 60)))
+	}
+	return errors.New(message)
+}

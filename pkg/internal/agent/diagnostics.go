@@ -1,0 +1,38 @@
+package agent
+
+import (
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/decisionlog"
+	"github.com/pmode/pmode/pkg/internal/gate"
+	"github.com/pmode/pmode/pkg/internal/inspect"
+	"github.com/pmode/pmode/pkg/internal/session"
+)
+
+// Inspect returns what the inspect views are made from.
+func (s *Supervisor) Inspect(st *session.State) inspect.Input {
+	return inspect.Input{
+		Config:        st.Config,
+		Mode:          st.Mode(),
+		GuardOverride: st.GuardOverride(),
+		LogFile:       s.logOf(st).Path(time.Now()),
+		Tally:         st.Tally(),
+	}
+}
+
+func (s *Supervisor) logOf(st *session.State) decisionlog.Log {
+	l := decisionlog.Log{StateDir: s.Store.Dir, Cwd: st.Root, Settings: st.Config.Log, Reviewer: st.Config.Reviewer()}
+	if c := st.Conversation; c != nil {
+		l.Location, l.ConversationID, l.Cwd = c.Log, c.ID, c.Dir
+	}
+	return l
+}
+
+// log records what became of a call. A failed write never changes a decision.
+func (s *Supervisor) log(v verdict, e Event, final gate.Decision) {
+	record := decisionlog.Record{Call: e.Call, Mode: v.st.Mode(), Decision: final}
+	if v.review != nil {
+		record.Review = &v.review.Trace
+	}
+	_ = s.logOf(v.st).Append(time.Now(), record)
+}

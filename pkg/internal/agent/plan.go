@@ -1,0 +1,182 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/plan"
+	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// What the user can do with a new plan. Each is also a command.
+const (
+	ChoiceExecute = "execute"
+	ChoiceStay    = "stay"
+	ChoiceRefine  = "refine"
+)
+
+// PlanChoices is the menu for a new plan.
+func PlanChoices() []Choice {
+	return []Choice{
+		{ChoiceExecute, "Execute the plan"},
+		{ChoiceStay, "Stay in plan mode"},
+		{ChoiceRefine, "Refine the plan"},
+	}
+}
+
+// PlanHint stands in for PlanChoices in a host that has no dialog.
+const PlanHint = "Send `pmode execute` to execute the plan, or say what to change."
+
+// ErrNoPlan reports that there is no plan to act on.
+var ErrNoPlan = errors.New("there is no plan: have the agent write one in plan mode, or use `pmode plan import`")
+
+// openSteps returns what remains of a plan that is being executed.
+func openSteps(st *session.State) []plan.Step {
+	if p := st.Plan(); p.Status == plan.Executing {
+		return p.Open()
+	}
+	return nil
+}
+
+// Import returns the action that makes steps the proposed plan.
+func Import(steps []plan.Step) Action {
+	return func(st *session.State, r *Reply) error {
+		st.SetPlan(plan.Plan{Status: plan.Proposed, Steps: steps})
+		r.say("Plan (%s):", text.Count(len(steps), "step"))
+		sayChecklist(st.Plan(), r)
+		return nil
+	}
+}
+
+// propose captures the steps of an answer, if it has any.
+func propose(steps []plan.Step) Action {
+	return func(st *session.State, r *Reply) error {
+		if len(steps) == 0 {
+			return nil
+		}
+		r.Choices = PlanChoices()
+		return Import(steps)(st, r)
+	}
+}
+
+// accept follows the approval of a host's own plan. The user agreed to leave plan
+// mode, but not to skip prompts.
+func accept(steps []plan.Step) Action {
+	return func(st *session.State, r *Reply) error {
+		st.Override = ""
+		if len(steps) > 0 {
+			st.SetPlan(plan.Plan{Status: plan.Proposed, Steps: steps})
+		}
+		if p := st.Plan(); len(p.Open()) == 0 {
+			st.SetMode(mode.Default)
+			return nil
+		}
+		err := Execute(mode.Default)(st, r)
+		r.Send = "" // the host has its own words for "go ahead"
+		return err
+	}
+}
+
+// Execute returns the action that starts the plan in mode m.
+func Execute(m mode.Mode) Action {
+	return func(st *session.State, r *Reply) error {
+		p := st.Plan()
+		switch {
+		case m == mode.Plan:
+			return errors.New("a plan cannot be executed in plan mode: use auto or default")
+		case len(p.Steps) == 0:
+			return ErrNoPlan
+		case len(p.Open()) == 0:
+			return errors.New("every step of the plan is done: there is nothing to execute")
+		case st.Override == mode.Plan:
+			return fmt.Errorf("the plan cannot be executed while %s", overrideCause(st))
+		}
+		p.Status = plan.Executing
+		st.SetMode(m)
+		st.SetPlan(p)
+		newTurn(st)
+		r.say("Executing the plan in %s mode.", m)
+		r.Send = "Execute the plan now.\n\n" + describeOpenSteps(p)
+		return nil
+	}
+}
+
+// Stay leaves a proposed plan as it is.
+func Stay(st *session.State, r *Reply) error {
+	r.say("The plan is kept, and the mode is still %s.", st.Mode())
+	return nil
+}
+
+// Refine returns the action that sends the plan back to the agent with feedback.
+func Refine(feedback string) Action {
+	return func(st *session.State, r *Reply) error {
+		feedback := strings.TrimSpace(feedback)
+		p := st.Plan()
+		switch {
+		case len(p.Steps) == 0:
+			return ErrNoPlan
+		case feedback == "":
+			return errors.New("the feedback is empty, so the plan is unchanged")
+		}
+		st.SetMode(mode.Plan)
+		newTurn(st)
+		r.Send = "Revise the plan below, and answer with the whole new plan.\n\n" + numbered(p.Steps) +
+			"\nThe user's feedback:\n\n" + strings.ReplaceAll(feedback, "\r\n", "\n")
+		return nil
+	}
+}
+
+// ClearPlan forgets the plan.
+func ClearPlan(st *session.State, r *Reply) error {
+	st.SetPlan(plan.Plan{})
+	r.say("The plan is cleared.")
+	return nil
+}
+
+// Toggle returns the action that ticks or unticks a step.
+func Toggle(step int) Action {
+	return advance(func(p *plan.Plan) error { return p.Toggle(step) })
+}
+
+func advance(change func(*plan.Plan) error) Action {
+	return func(st *session.State, r *Reply) error {
+		if len(st.Plan().Steps) == 0 {
+			return ErrNoPlan
+		}
+		completed, err := st.Advance(change)
+		if completed {
+			r.say("Plan Complete ✓")
+		}
+		return err
+	}
+}
+
+// markSteps ticks the steps that the model's words mark as done.
+func markSteps(words string) Action {
+	marks := slices.Compact(slices.Sorted(slices.Values(plan.DoneMarks(words))))
+	return func(st *session.State, r *Reply) error {
+		if len(marks) == 0 || st.Plan().Status != plan.Executing {
+			return nil
+		}
+		return advance(func(p *plan.Plan) error {
+			reported := false
+			for _, n := range marks {
+				if err := p.Mark(n, true); err != nil && !reported {
+					r.say("[DONE:%d] changed nothing: %v.", n, err)
+					reported = true
+				}
+			}
+			return nil
+		})(st, r)
+	}
+}
+
+func sayChecklist(p plan.Plan, r *Reply) {
+	if len(p.Steps) > 0 {
+		r.say("%s", strings.Join(p.Checklist(), "\n"))
+	}
+}

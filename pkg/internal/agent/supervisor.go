@@ -1,0 +1,124 @@
+// Package agent is pmode's behaviour, the same for every host.
+//
+// A [Supervisor] answers the events of a conversation, and carries out the user's
+// actions whether they come from a terminal, a control prompt or a host's own UI.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/pmode/pmode/pkg/internal/config"
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/session"
+)
+
+// Supervisor applies one user's state and config.
+type Supervisor struct {
+	Store  session.Store
+	Home   string
+	Getenv func(string) string
+	Binary string // the absolute path of the running pmode
+	// Controls are the hosts' files that decide whether pmode runs.
+	Controls []string
+	// Session is the name of the session, or "" for each project's own.
+	Session string
+}
+
+// New returns the supervisor for an environment.
+func New(getenv func(string) string, binary string) (*Supervisor, error) {
+	home := getenv("HOME")
+	if !filepath.IsAbs(home) {
+		return nil, errors.New("HOME is not an absolute path, so pmode can find neither its config nor what to protect: set it")
+	}
+	state := getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) {
+		state = filepath.Join(home, ".local", "state")
+	}
+	return &Supervisor{
+		Store:   session.Store{Dir: filepath.Join(state, "pmode")},
+		Home:    filepath.Clean(home),
+		Getenv:  getenv,
+		Binary:  binary,
+		Session: getenv("PMODE_SESSION"),
+	}, nil
+}
+
+// Ref names the state for working in dir. The conversation may be "".
+func (s *Supervisor) Ref(dir, conversation string) session.Ref {
+	return session.Ref{Root: session.ProjectRoot(dir), Name: s.Session, Conversation: conversation}
+}
+
+// Loader returns the reader of the config for the project at root.
+func (s *Supervisor) Loader(root string) config.Loader {
+	return config.Loader{Home: s.Home, Root: root, CommonDir: session.Repository(root), StateDir: s.Store.Dir, Getenv: s.Getenv}
+}
+
+// Read returns the state with its config. It writes nothing.
+func (s *Supervisor) Read(ref session.Ref) (*session.State, error) {
+	st, err := s.Store.Read(ref)
+	if err != nil {
+		return nil, err
+	}
+	return st, s.prepare(st)
+}
+
+// Update changes the state, unless change fails.
+func (s *Supervisor) Update(ctx context.Context, ref session.Ref, change func(*session.State) error) error {
+	return s.Store.Update(ctx, ref, func(st *session.State) error {
+		if err := s.prepare(st); err != nil {
+			return err
+		}
+		return change(st)
+	})
+}
+
+// prepare gives the state its config and what the environment says about its mode.
+func (s *Supervisor) prepare(st *session.State) error {
+	if pinned, current := st.Pinned(); current {
+		st.Config = *pinned
+	} else {
+		s.load(st)
+	}
+	if st.Conversation != nil && !st.New {
+		return nil
+	}
+	m, err := s.startMode("")
+	switch {
+	case m == "":
+	case st.Conversation == nil:
+		st.Override = m
+	default:
+		st.SetMode(m)
+	}
+	return err
+}
+
+// load reads the config files and pins them, unless they are broken: then a pinned
+// config stays in force. It returns what is broken.
+func (s *Supervisor) load(st *session.State) (broken string) {
+	st.Config = s.Loader(st.Root).Load()
+	broken = st.Config.Broken()
+	if pinned, _ := st.Pinned(); broken != "" && pinned != nil {
+		st.Config = *pinned
+	} else if broken == "" && st.Conversation != nil {
+		st.Pin(st.Config)
+	}
+	return broken
+}
+
+// startMode returns the mode asked for by a host's flag or the environment, or "".
+func (s *Supervisor) startMode(flag string) (mode.Mode, error) {
+	name := cmp.Or(flag, s.Getenv("PMODE_MODE"))
+	if name == "" {
+		return "", nil
+	}
+	m, err := mode.Parse(name)
+	if err != nil && flag == "" {
+		err = fmt.Errorf("PMODE_MODE: %w", err)
+	}
+	return m, err
+}

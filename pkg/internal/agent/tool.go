@@ -1,0 +1,118 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/inspect"
+	"github.com/pmode/pmode/pkg/internal/plan"
+	"github.com/pmode/pmode/pkg/internal/session"
+)
+
+// The names of pmode's own tools.
+const (
+	InspectTool = inspect.ToolName
+	TodoTool    = "todo"
+)
+
+// ToolSpec describes one of pmode's tools to a model.
+type ToolSpec struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"parameters"`
+}
+
+// Tools returns the tools that pmode offers a model.
+func Tools() []ToolSpec {
+	return []ToolSpec{{
+		Name:        InspectTool,
+		Description: inspect.ToolDescription,
+		Schema: json.RawMessage(`{"type":"object","required":["action"],"properties":{` +
+			`"action":{"type":"string","enum":["status","config","defaults","denials"]}}}`),
+	}, {
+		Name:        TodoTool,
+		Description: `Track the steps of the plan being executed. "list" shows them, "done" marks a step finished and is safe to repeat, "toggle" flips a step.`,
+		Schema: json.RawMessage(`{"type":"object","required":["action"],"properties":{` +
+			`"action":{"type":"string","enum":["list","toggle","done"]},` +
+			`"step":{"type":"integer","description":"The step's number, for toggle and done"}}}`),
+	}}
+}
+
+type toolInput struct {
+	Action string `json:"action"`
+	Step   *int   `json:"step"`
+}
+
+func (c Served) key(root string) string {
+	if c.ID != "" {
+		return session.Digest(c.ID)
+	}
+	// Through a struct, because the hook and the server may get the fields in any order.
+	var in toolInput
+	_ = json.Unmarshal(c.Input, &in) // the tool itself reports bad input
+	canonical, _ := json.Marshal(in)
+	return session.Digest(root, c.Tool, string(canonical))
+}
+
+// Serve runs a call that reached the MCP server in dir. It acts on the conversation
+// whose hook saw the call, else on the one given, else on the session.
+func (s *Supervisor) Serve(ctx context.Context, dir, conversation string, c Served) Reply {
+	claimed, err := s.Store.Claim(c.key(session.ProjectRoot(dir)))
+	if err != nil {
+		return Reply{Error: err.Error()}
+	}
+	if claimed != "" {
+		conversation = claimed
+	}
+	return s.Handle(ctx, Event{Type: Tool, Dir: dir, Conversation: conversation, Name: c.Tool, Input: c.Input})
+}
+
+func (s *Supervisor) tool(ctx context.Context, ref session.Ref, e Event) (Reply, error) {
+	var in toolInput
+	if err := json.Unmarshal(e.Input, &in); err != nil {
+		return Reply{}, fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
+	}
+	switch e.Name {
+	case TodoTool:
+		return s.apply(ctx, ref, e, todo(in))
+	case InspectTool:
+		view, err := inspect.ParseView(in.Action)
+		if err != nil {
+			return Reply{}, err
+		}
+		st, err := s.Read(ref)
+		if err != nil {
+			return Reply{}, errors.New("pmode's state cannot be read: ask the user to run `pmode doctor`")
+		}
+		enter(st, e)
+		return Reply{Result: s.Inspect(st).JSON(view, inspect.ModelSafe)}, nil
+	}
+	return Reply{}, fmt.Errorf("%q is not one of pmode's tools", e.Name)
+}
+
+func todo(in toolInput) Action {
+	return func(st *session.State, r *Reply) error {
+		var err error
+		switch p := st.Plan(); {
+		case len(p.Steps) == 0:
+			err = errors.New("there is no plan, so there are no steps to track")
+		case in.Action == "list":
+		case in.Action != "toggle" && in.Action != "done":
+			err = fmt.Errorf("%q is not an action: use list, toggle or done", in.Action)
+		case in.Step == nil:
+			err = fmt.Errorf("%s needs a step number", in.Action)
+		case p.Status == plan.Proposed:
+			err = errors.New("the user has not started this plan, so no step can be marked yet")
+		case in.Action == "toggle":
+			err = Toggle(*in.Step)(st, r)
+		default:
+			err = advance(func(p *plan.Plan) error { return p.Mark(*in.Step, true) })(st, r)
+		}
+		p := st.Plan()
+		r.Result = strings.TrimSpace(strings.Join(p.Checklist(), "\n") + "\n" + r.Notice)
+		return err
+	}
+}
