@@ -1,0 +1,141 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+)
+
+const (
+	// Timeout is how long a host is told to wait for a hook. Some hosts run the
+	// call when it passes, so pmode's own deadline comes first.
+	Timeout  = 90 * time.Second
+	deadline = Timeout - 10*time.Second
+
+	maxPayload = 64 << 20
+)
+
+// Hook runs one host's hook.
+type Hook struct {
+	Host Host
+	// Open returns the supervisor, and the directory for an event's to be relative to.
+	Open func() (sup *agent.Supervisor, dir string, err error)
+	// NoAsk leaves default mode's prompt to the host's own sandbox and approvals.
+	NoAsk bool
+	// NeverBlock says that the event is no tool call, for hosts whose refusal of an
+	// unreadable payload would otherwise force another turn.
+	NeverBlock bool
+}
+
+// Run answers the payload in stdin. Hosts run the call when a hook fails, so a
+// failure is turned into a refusal, which is a successful answer. The error is
+// for the person reading along.
+func (h Hook) Run(ctx context.Context, stdin io.Reader) (reply any, err error) {
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+
+	sup, dir, openErr := h.Open()
+	payload, err := guarded(ctx, func() ([]byte, error) { return readPayload(stdin) })
+	if err = cmp.Or(openErr, err); err == nil {
+		reply, err = guarded(ctx, func() (any, error) { return h.answer(ctx, sup, dir, payload) })
+	}
+	switch {
+	case err == nil:
+		return reply, nil
+	case h.NeverBlock:
+		return nil, err
+	}
+	return h.Host.Refuse(payload, h.failure(sup, err)), err
+}
+
+func (h Hook) answer(ctx context.Context, sup *agent.Supervisor, dir string, payload []byte) (any, error) {
+	// The work gets less time than the hook, so that a slow reviewer ends in its
+	// own verdict and not in a refusal.
+	ctx, cancel := context.WithTimeout(ctx, deadline-10*time.Second)
+	defer cancel()
+	return h.Host.Answer(Exchange{Env: NewEnv(sup), Payload: payload, Handle: func(e agent.Event) agent.Reply {
+		e.Host, e.NoAsk = h.Host.Name(), e.NoAsk || h.NoAsk
+		if !filepath.IsAbs(e.Dir) {
+			e.Dir = filepath.Join(dir, e.Dir)
+		}
+		e.Conversation = cmp.Or(e.Conversation, h.Host.Name()) // a hook never speaks for the user's terminal
+		return sup.Handle(ctx, e)
+	}})
+}
+
+func (h Hook) failure(sup *agent.Supervisor, err error) string {
+	message := fmt.Sprintf("[pmode] This call did not run, because pmode could not check it: %v. Tell the user to run `pmode doctor`", err)
+	if installer, ok := h.Host.(Installer); ok && sup != nil {
+		message += fmt.Sprintf("; the hook is set in %s, or in the project's own settings", installer.Edits(Target{Env: NewEnv(sup)})[0].Path)
+	}
+	return message + "."
+}
+
+func readPayload(r io.Reader) ([]byte, error) {
+	payload, err := io.ReadAll(io.LimitReader(r, maxPayload+1))
+	if len(payload) > maxPayload {
+		return payload, errors.New("the hook's payload is over the limit of 64 MiB")
+	}
+	return payload, err
+}
+
+// guarded returns an error if work panics or outlasts ctx.
+func guarded[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if p := recover(); p != nil {
+				done <- result{err: fmt.Errorf("internal error: %v", p)}
+			}
+		}()
+		value, err := work()
+		done <- result{value, err}
+	}()
+	select {
+	case r := <-done:
+		return r.value, r.err
+	case <-ctx.Done():
+		var none T
+		return none, fmt.Errorf("no answer within %v", deadline)
+	}
+}
+
+// Decode parses the payload into v.
+func (x Exchange) Decode(v any) error {
+	if err := json.Unmarshal(x.Payload, v); err != nil {
+		return fmt.Errorf("the hook's payload is unreadable (%w)", err)
+	}
+	return nil
+}
+
+// Peek returns a top-level string field of a JSON object that may be cut short,
+// or "" if the field is not reached.
+func Peek(payload []byte, field string) string {
+	dec := json.NewDecoder(bytes.NewReader(payload[:min(len(payload), 64<<10)]))
+	if open, _ := dec.Token(); open != json.Delim('{') {
+		return ""
+	}
+	for {
+		key, err := dec.Token()
+		var value any
+		if err != nil || dec.Decode(&value) != nil {
+			return ""
+		}
+		if key == field {
+			s, _ := value.(string)
+			return s
+		}
+	}
+}

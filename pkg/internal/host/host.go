@@ -1,0 +1,41 @@
+// Package host is what pmode needs from each agent program that it serves.
+//
+// A host is a package below this one. It translates the program's payloads into
+// [agent.Event] values and the replies back, and holds no policy. Besides [Host]
+// it may implement [Installer] and [Archivist].
+package host
+
+import (
+	"github.com/pmode/pmode/pkg/internal/agent"
+)
+
+// Host speaks one agent program's hook protocol.
+type Host interface {
+	// Name is the host's name on pmode's command line.
+	Name() string
+	// Answer returns the reply to one payload, to be sent as JSON; nil is silence.
+	// It ignores events and fields that it does not know.
+	Answer(Exchange) (any, error)
+	// Refuse returns the reply for when pmode itself has failed, perhaps because the
+	// payload is cut or empty. The reply blocks a tool call, and never holds up a
+	// prompt or the end of a turn.
+	Refuse(payload []byte, message string) any
+}
+
+// Env is the machine as a host sees it.
+type Env struct {
+	Home   string
+	Getenv func(string) string
+	Binary string // the absolute path of pmode
+}
+
+// NewEnv returns the machine that sup works on.
+func NewEnv(sup *agent.Supervisor) Env { return Env{sup.Home, sup.Getenv, sup.Binary} }
+
+// Exchange is one run of a hook.
+type Exchange struct {
+	Env
+	Payload []byte
+	// Handle acts on an event. A payload may make any number of them.
+	Handle func(agent.Event) agent.Reply
+}

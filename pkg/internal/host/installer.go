@@ -1,0 +1,95 @@
+package host
+
+import (
+	"bytes"
+	"errors"
+)
+
+// Installer is a host that pmode can set itself up in.
+type Installer interface {
+	Host
+	// Title is the program's name in prose. Its executable is called Name.
+	Title() string
+	// Edits returns the changes that install pmode, the hook's own file first.
+	Edits(Target) []Edit
+	// Controls returns the user's files that decide whether the hook runs, for the
+	// guard to protect. It is called before every tool call, and must do no I/O.
+	Controls(Env) []string
+	// Advice says what the user still has to do, or should know, after installing.
+	Advice(Target) []string
+	// Installed reads back, from the content of the hook's file, the binary and
+	// options that pmode was installed with. The binary is "" if it is not there.
+	Installed(hookFile []byte) (binary string, noAsk bool, err error)
+	// Check looks for the host's own reasons not to run the hook that is installed
+	// for the target, when working in the project at root.
+	Check(target Target, root string) []Finding
+	// Probe returns a payload that asks to run a shell command in dir.
+	Probe(dir, command string) []byte
+}
+
+// Target says where and how to install.
+type Target struct {
+	Env
+	Project string // the project's root, or "" to install for the user
+	NoAsk   bool
+}
+
+// HookArgs returns the arguments that make Binary answer a hook of h.
+func (t Target) HookArgs(h Host) []string {
+	args := []string{"hook", h.Name()}
+	if t.NoAsk {
+		args = append(args, "--no-ask")
+	}
+	return args
+}
+
+// Edit is a change to one file. Its functions map the file's content to the new
+// content, where nil is no file. Both can be repeated, and Undo reverses Apply.
+type Edit struct {
+	Path  string
+	What  string // "hooks", "MCP server"
+	Apply func(old []byte) ([]byte, error)
+	Undo  func(old []byte) ([]byte, error)
+}
+
+// Marker stands in every file that is wholly pmode's.
+const Marker = "Written by `pmode install`"
+
+// OwnFile returns the edit that creates a file of pmode's own, whose content
+// holds Marker. Somebody else's file at that path is left alone.
+func OwnFile(path, what string, content []byte) Edit {
+	foreign := func(old []byte) bool { return old != nil && !bytes.Contains(old, []byte(Marker)) }
+	return Edit{
+		Path: path,
+		What: what,
+		Apply: func(old []byte) ([]byte, error) {
+			if foreign(old) {
+				return nil, errors.New("pmode did not write this file: move it away first")
+			}
+			return content, nil
+		},
+		Undo: func(old []byte) ([]byte, error) {
+			if foreign(old) {
+				return old, nil
+			}
+			return nil, nil
+		},
+	}
+}
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels. Only a failure makes a check-up fail.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Failure Level = "failure"
+)
+
+// Finding is one result of a check-up.
+type Finding struct {
+	Level  Level  `json:"level"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy,omitempty"`
+}

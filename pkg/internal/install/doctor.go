@@ -1,0 +1,140 @@
+package install
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+// Examine checks that pmode is in force in h when it works in the project at
+// root. A host that is neither present nor set up has no findings, unless required.
+func Examine(ctx context.Context, h host.Installer, env host.Env, root string, required bool) []host.Finding {
+	user, project := host.Target{Env: env}, host.Target{Env: env, Project: root}
+	findings := examineTarget(ctx, h, user, root)
+	// In the home directory, the project's files are the user's.
+	if h.Edits(project)[0].Path != h.Edits(user)[0].Path {
+		findings = append(findings, examineTarget(ctx, h, project, root)...)
+	}
+	if _, err := exec.LookPath(h.Name()); findings == nil && (err == nil || required) {
+		return failure("pmode is not installed in it", "run "+installCommand(h, user))
+	}
+	return findings
+}
+
+func examineTarget(ctx context.Context, h host.Installer, target host.Target, root string) []host.Finding {
+	path, running := h.Edits(target)[0].Path, target.Binary
+	data, err := read(path)
+	if err == nil && data != nil {
+		target.Binary, target.NoAsk, err = h.Installed(data)
+	}
+	if err != nil {
+		return failure(fmt.Sprintf("%s cannot be read: %v", path, err), "repair the file")
+	}
+	if data == nil || target.Binary == "" {
+		return nil
+	}
+	findings := []host.Finding{{Level: host.OK, Text: "the hook is set in " + path}}
+	findings = append(findings, checkFiles(h, target)...)
+	findings = append(findings, h.Check(target, root)...)
+	return append(findings, checkBinary(ctx, h, target, running)...)
+}
+
+// checkFiles finds the parts of an installation that are missing or altered.
+func checkFiles(h host.Installer, target host.Target) []host.Finding {
+	changes, err := Add(h, target)
+	if err != nil {
+		return failure(err.Error(), "repair the file")
+	}
+	var findings []host.Finding
+	for i, c := range changes {
+		if c.Action == Keep {
+			continue
+		}
+		level := host.Warning
+		if i == 0 {
+			level = host.Failure // without the hook as it was written, calls may go unchecked
+		}
+		findings = append(findings, host.Finding{
+			Level:  level,
+			Text:   fmt.Sprintf("%s: missing, altered or from another version of pmode, in %s", c.What, c.Path),
+			Remedy: "run " + installCommand(h, target),
+		})
+	}
+	return findings
+}
+
+func checkBinary(ctx context.Context, h host.Installer, target host.Target, running string) []host.Finding {
+	reinstall := "run " + installCommand(h, target)
+	if _, err := exec.LookPath(target.Binary); err != nil {
+		return failure(fmt.Sprintf("the hook runs %s, which is missing or not executable, so every tool call is blocked", target.Binary), reinstall)
+	}
+	// A project's settings could name any program, and a check-up must not run it.
+	if !SameFile(target.Binary, running) {
+		return []host.Finding{{
+			Level:  host.Warning,
+			Text:   fmt.Sprintf("the hook runs another copy of pmode, %s, which was not tested", target.Binary),
+			Remedy: "run that copy's doctor, or " + reinstall,
+		}}
+	}
+	if err := selfTest(ctx, h, target); err != nil {
+		return failure("the self-test failed: "+err.Error(), reinstall)
+	}
+	return []host.Finding{{Level: host.OK, Text: target.Binary + " refused a test write in plan mode"}}
+}
+
+// selfTest asks the hook about a write in plan mode, away from the user's state.
+func selfTest(ctx context.Context, h host.Installer, target host.Target) error {
+	scratch, err := os.MkdirTemp("", "pmode-doctor-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+
+	const command = "touch pmode-self-test"
+	cmd := exec.CommandContext(ctx, target.Binary, target.HookArgs(h)...)
+	cmd.Dir, cmd.Env = scratch, []string{"HOME=" + scratch, "PMODE_MODE=plan"}
+	cmd.Stdin = bytes.NewReader(h.Probe(scratch, command))
+	reply, err := cmd.Output()
+	if err != nil {
+		return err
+	}
+	if !bytes.Contains(reply, []byte("did not run")) || !bytes.Contains(reply, []byte("plan mode")) {
+		return fmt.Errorf("%q was not refused in plan mode", command)
+	}
+	return nil
+}
+
+// SameFile reports whether two paths lead to one file.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func installCommand(h host.Installer, target host.Target) string {
+	command := "pmode install " + h.Name()
+	if target.Project != "" {
+		command += " --project"
+	}
+	if target.NoAsk {
+		command += " --no-ask"
+	}
+	return "`" + command + "`"
+}
+
+func failure(text, remedy string) []host.Finding {
+	return []host.Finding{{Level: host.Failure, Text: text, Remedy: remedy}}
+}
+
+// Failed reports whether any of the findings is a failure.
+func Failed(findings []host.Finding) bool {
+	return slices.ContainsFunc(findings, func(f host.Finding) bool { return f.Level == host.Failure })
+}

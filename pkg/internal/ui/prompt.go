@@ -1,0 +1,81 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"charm.land/bubbles/v2/key"
+	"charm.land/huh/v2"
+
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// ErrCancelled reports that the user left a prompt without answering.
+var ErrCancelled = errors.New("cancelled; nothing changed")
+
+// Terminal is where the user can be asked.
+type Terminal struct {
+	In  io.Reader
+	Out io.Writer
+}
+
+// Option is one answer to a prompt.
+type Option struct{ Value, Label string }
+
+// Select asks for one of options, starting at the one whose value is current.
+func (t Terminal) Select(ctx context.Context, title, detail string, options []Option, current string) (string, error) {
+	err := t.run(ctx, huh.NewSelect[string]().
+		Title(text.Line(title)).
+		Description(text.Block(detail)).
+		Options(huhOptions(options)...).
+		Value(&current))
+	return current, err
+}
+
+// SelectMany asks for any number of options.
+func (t Terminal) SelectMany(ctx context.Context, title string, options []Option) ([]string, error) {
+	var chosen []string
+	err := t.run(ctx, huh.NewMultiSelect[string]().
+		Title(text.Line(title)).
+		Options(huhOptions(options)...).
+		Height(len(options)+1).
+		Value(&chosen))
+	return chosen, err
+}
+
+// Confirm asks a question whose answer is no unless the user says otherwise.
+func (t Terminal) Confirm(ctx context.Context, question string) (bool, error) {
+	var yes bool
+	err := t.run(ctx, huh.NewConfirm().Title(text.Line(question)).Value(&yes))
+	return yes, err
+}
+
+// Input asks for a line of text that passes validate.
+func (t Terminal) Input(ctx context.Context, title, value string, validate func(string) error) (string, error) {
+	err := t.run(ctx, huh.NewInput().Title(text.Line(title)).Validate(validate).Value(&value))
+	return value, err
+}
+
+func huhOptions(options []Option) []huh.Option[string] {
+	converted := make([]huh.Option[string], len(options))
+	for i, o := range options {
+		converted[i] = huh.NewOption(text.Line(o.Label), o.Value)
+	}
+	return converted
+}
+
+func (t Terminal) run(ctx context.Context, field huh.Field) error {
+	keys := huh.NewDefaultKeyMap()
+	keys.Quit = key.NewBinding(key.WithKeys("ctrl+c", "esc"))
+	err := huh.NewForm(huh.NewGroup(field)).
+		WithTheme(huh.ThemeFunc(huh.ThemeBase16)).
+		WithKeyMap(keys).
+		WithInput(t.In).
+		WithOutput(t.Out).
+		RunWithContext(ctx)
+	if errors.Is(err, huh.ErrUserAborted) {
+		return ErrCancelled
+	}
+	return err
+}
