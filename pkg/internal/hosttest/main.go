@@ -44,12 +44,9 @@ func buildAndIsolate() error {
 	}
 	defer os.RemoveAll(scratch)
 
-	const command = "github.com/pmode/pmode/cmd/pmode"
-	if exec.Command("go", "list", command).Run() == nil {
-		build := exec.Command("go", "build", "-o", filepath.Join(scratch, "pmode"), command)
-		if out, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("building pmode: %w\n%s", err, out)
-		}
+	build := exec.Command("go", "build", "-o", filepath.Join(scratch, "pmode"), "github.com/pmode/pmode/cmd/pmode")
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building pmode: %w\n%s", err, out)
 	}
 
 	tests := exec.Command(os.Args[0], os.Args[1:]...)

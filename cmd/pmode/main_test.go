@@ -1,0 +1,84 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"pmode": main, "detached": detached})
+}
+
+// TestScripts runs each file of testdata in an empty $WORK, with a home and a state
+// folder of its own.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Setenv("HOME", home)
+			env.Setenv("STATE", filepath.Join(home, ".local", "state", "pmode"))
+			return os.MkdirAll(home, 0o700)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":   exits,
+			"send":    send,
+			"capture": capture,
+		},
+	})
+}
+
+// exits STATUS PROGRAM ARG... runs a program and checks its exact exit status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	got := 0
+	err = ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if got != want {
+		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+// send HOST JSON [FLAG...] gives a payload to `pmode hook HOST`. @WORK@ in it stands
+// for $WORK, which single quotes do not expand.
+func send(ts *testscript.TestScript, _ bool, args []string) {
+	file := filepath.Join(ts.Getenv("TMPDIR"), "payload.json")
+	ts.Check(os.WriteFile(file, []byte(strings.ReplaceAll(args[1], "@WORK@", ts.Getenv("WORK"))), 0o600))
+	ts.Check(ts.Exec("sh", append([]string{"-c", `exec pmode hook "$@" <"$0"`, file, args[0]}, args[2:]...)...))
+}
+
+// capture NAME REGEXP sets a variable to the first group that matches in the last
+// command's output.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout") + ts.ReadFile("stderr"))
+	if match == nil {
+		ts.Fatalf("no match for %q", args[1])
+	}
+	ts.Setenv(args[0], match[1])
+}
+
+// detached PROGRAM ARG... runs a program with no controlling terminal, so that
+// `pmode exec` cannot prompt whoever runs the tests.
+func detached() {
+	cmd := exec.Command(os.Args[1], os.Args[2:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	_ = cmd.Run() // a failure to start shows as status -1
+	os.Exit(cmd.ProcessState.ExitCode())
+}

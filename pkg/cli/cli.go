@@ -1,0 +1,157 @@
+// Package cli is the pmode command line.
+//
+// Each file holds one command, which binds its flags, makes one call into the
+// packages below, and prints the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// version is set by the linker in release builds.
+var version string
+
+// Exit statuses.
+const (
+	exitNo      = 1 // not read-only, would not pass, a failed check-up
+	exitError   = 2 // wrong usage, or an error
+	exitBlocked = 126
+	exitMissing = 127
+)
+
+// exit ends a command with a status other than exitError. A nil err prints nothing.
+type exit struct {
+	status int
+	err    error
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.err) }
+
+// answer ends a command that answers a question by its exit status.
+func answer(yes bool) error {
+	if yes {
+		return nil
+	}
+	return exit{status: exitNo}
+}
+
+// Main runs pmode with the arguments, streams and environment of the process, and
+// returns its exit status.
+func Main() int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
+	root := newRootCmd(a)
+	root.SetArgs(asExec(os.Args[1:]))
+	err := root.ExecuteContext(context.Background())
+	if err == nil {
+		return 0
+	}
+	e := exit{exitError, err}
+	errors.As(err, &e)
+	if e.err != nil {
+		a.warn("pmode: %s", text.Block(e.err.Error()))
+	}
+	return e.status
+}
+
+func newRootCmd(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "pmode",
+		Short: "Permission modes and a guard for coding agents",
+		Long: `pmode gives coding agents three permission modes and a guard: default asks
+before changes, plan is read-only, and auto keeps going. One policy serves pi,
+Claude Code, Codex, Gemini CLI, OpenCode and Makefiles.
+
+Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
+		Example: `  pmode install claude              set pmode up in Claude Code
+  pmode plan                        make this project read-only for agents
+  pmode check-bash 'git log | head' ask whether a command only reads
+  pmode explain bash 'git push'     see what the gate would do, and why`,
+		Version:           buildVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		DisableAutoGenTag: true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("pmode {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", "", "act as if started in `DIR`")
+	flags.StringVar(&a.session, "session", "", "use the session called `NAME`, not the project's (also PMODE_SESSION)")
+	flags.StringVar(&a.conversation, "conversation", "", "act on the conversation with this `ID` alone")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	_ = root.MarkPersistentFlagDirname("directory") // these fail only for a flag that does not exist
+	_ = root.RegisterFlagCompletionFunc("session", a.completeSessions)
+	_ = root.RegisterFlagCompletionFunc("conversation", a.completeConversations)
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Modes and plans:", []*cobra.Command{
+			newModeCmd(a), newDefaultCmd(a), newPlanCmd(a), newAutoCmd(a), newAutoDepthCmd(a), newDoneCmd(a), newStatusCmd(a),
+		}},
+		{"Judging and running commands:", []*cobra.Command{
+			newCheckBashCmd(a), newExplainCmd(a), newExecCmd(a), newApproveCmd(a),
+		}},
+		{"The guard:", []*cobra.Command{
+			newAutomodeCmd(a), newInspectCmd(a), newRulesCmd(a), newTrustCmd(a),
+		}},
+		{"Set-up:", []*cobra.Command{
+			newInstallCmd(a), newUninstallCmd(a), newDoctorCmd(a), newSessionCmd(a),
+		}},
+		{"Called by hosts:", []*cobra.Command{newHookCmd(a), newMCPCmd(a)}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+		}
+		root.AddCommand(group.commands...)
+	}
+	root.SetHelpCommandGroupID("Set-up:")
+	root.SetCompletionCommandGroupID("Set-up:")
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nUsage: %s\nSee `%s --help`", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// argCount accepts from least to most arguments; a negative most is no limit.
+func argCount(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usageError(cmd, errors.New("an argument is missing"))
+		case most >= 0 && len(args) > most:
+			message := fmt.Sprintf("unexpected argument %q", args[most])
+			cmd.SuggestionsMinimumDistance = 2
+			if near := cmd.SuggestionsFor(args[most]); len(near) > 0 {
+				message += fmt.Sprintf(": did you mean `%s %s`?", cmd.CommandPath(), slices.Min(near))
+			}
+			return usageError(cmd, errors.New(message))
+		}
+		return nil
+	}
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+func newHookCmd(a *app) *cobra.Command {
+	var hook host.Hook
+	cmd := &cobra.Command{
+		Use:   "hook HOST",
+		Short: "Answer one event from a host",
+		Long: `Read one event from standard input, and answer on standard output in the host's
+own format. "pmode install" arranges these calls. HOST is one of ` + strings.Join(hostNames[host.Host](), ", ") + `;
+generic is a host-neutral format for any other agent.`,
+		Example:   `  echo '{"type":"call","conversation":"c1","call":{"kind":"bash","command":"ls"}}' | pmode hook generic`,
+		Args:      argCount(1, 1),
+		ValidArgs: hostNames[host.Host](),
+		RunE:      func(cmd *cobra.Command, args []string) error { return a.runHook(cmd.Context(), hook, args[0]) },
+	}
+	cmd.Flags().BoolVar(&hook.NoAsk, "no-ask", false, "leave default mode's prompt to the host")
+	cmd.Flags().BoolVar(&hook.NeverBlock, "never-block", false, "the event is no tool call, so stay silent on failure")
+	return cmd
+}
+
+func (a *app) runHook(ctx context.Context, hook host.Hook, name string) (err error) {
+	if hook.Host, err = findHost[host.Host](name); err != nil {
+		return err
+	}
+	hook.Open = func() (*agent.Supervisor, string, error) {
+		s, err := a.openSession()
+		return s.Supervisor, s.dir, err
+	}
+	reply, err := hook.Run(ctx, a.stdin)
+	if reply == nil {
+		if err != nil {
+			a.warn("pmode: %v", err)
+		}
+		return nil
+	}
+	return writeJSON(a.stdout, reply, "")
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/generic"
+)
+
+// hosts is the table of hosts.
+func hosts() []host.Host {
+	return []host.Host{
+		generic.Host{},
+	}
+}
+
+// hostsThatAre returns the hosts that implement H.
+func hostsThatAre[H host.Host]() []H {
+	var found []H
+	for _, h := range hosts() {
+		if h, ok := h.(H); ok {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+func hostNames[H host.Host]() []string {
+	var names []string
+	for _, h := range hostsThatAre[H]() {
+		names = append(names, h.Name())
+	}
+	return names
+}
+
+func findHost[H host.Host](name string) (H, error) {
+	for _, h := range hostsThatAre[H]() {
+		if strings.EqualFold(h.Name(), name) {
+			return h, nil
+		}
+	}
+	var none H
+	return none, fmt.Errorf("%q is not one of the hosts: use %s", name, strings.Join(hostNames[H](), ", "))
+}
+
+// hostControls returns the files that connect pmode to the hosts, for the guard to
+// protect wherever the environment has moved them.
+func hostControls(env host.Env) []string {
+	var paths []string
+	for _, h := range hostsThatAre[host.Installer]() {
+		paths = append(paths, h.Controls(env)...)
+	}
+	return paths
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/inspect"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+func newInspectCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "inspect [" + strings.Join(inspect.Views(), "|") + "]",
+		Short: "Show the guard's state in a form that is safe for a model",
+		Long: `Show what the automode_inspect tool shows a model: no reasons, no payloads and no
+parser details. With --json, the output is exactly the tool's result.
+"pmode automode" has the same views, unredacted.`,
+		Example: `  pmode inspect denials
+  pmode inspect config --json`,
+		Args:      argCount(0, 1),
+		ValidArgs: inspect.Views(),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.runInspect(append(args, string(inspect.Status))[0], inspect.ModelSafe)
+		},
+	}
+}
+
+func (a *app) runInspect(name string, audience inspect.Audience) error {
+	view, err := inspect.ParseView(name)
+	if err != nil {
+		return err
+	}
+	s, st, err := a.read()
+	if err != nil {
+		return err
+	}
+	in := s.Inspect(st)
+	out := in.Text(view, audience)
+	if a.json {
+		out = text.JSON(in.JSON(view, audience))
+	}
+	_, err = fmt.Fprintln(a.stdout, strings.TrimSuffix(out, "\n"))
+	return err
+}

@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/install"
+)
+
+type installOptions struct{ project, dryRun, noAsk, all bool }
+
+func (o *installOptions) bind(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.project, "project", false, "change this project's settings, not the user's")
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the changes and make none")
+}
+
+func newInstallCmd(a *app) *cobra.Command {
+	var opts installOptions
+	cmd := &cobra.Command{
+		Use:   "install HOST",
+		Short: "Set pmode up in an agent program",
+		Long: `Set pmode up in one of ` + strings.Join(hostNames[host.Installer](), ", ") + `. Every other
+setting is kept. Run it again after moving or upgrading pmode.`,
+		Example: `  pmode install claude
+  pmode install codex --project --dry-run`,
+		Args:      argCount(1, 1),
+		ValidArgs: hostNames[host.Installer](),
+		RunE:      func(_ *cobra.Command, args []string) error { return a.runInstall(opts, args[0]) },
+	}
+	opts.bind(cmd)
+	cmd.Flags().BoolVar(&opts.noAsk, "no-ask", false, "leave default mode's prompt to the host's own sandbox and approvals")
+	return cmd
+}
+
+func newUninstallCmd(a *app) *cobra.Command {
+	var opts installOptions
+	cmd := &cobra.Command{
+		Use:       "uninstall HOST|--all",
+		Short:     "Take pmode out of an agent program",
+		Long:      "Remove what \"pmode install\" added to a host's settings. pmode's own config and state stay.",
+		Example:   "  pmode uninstall --all",
+		Args:      argCount(0, 1),
+		ValidArgs: hostNames[host.Installer](),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if opts.all == (len(args) > 0) {
+				return usageError(cmd, errors.New("give either a host or --all"))
+			}
+			if opts.all {
+				args = hostNames[host.Installer]()
+			}
+			return a.runUninstall(opts, args)
+		},
+	}
+	opts.bind(cmd)
+	cmd.Flags().BoolVar(&opts.all, "all", false, "take it out of every host")
+	return cmd
+}
+
+// installResult is what happened to one host.
+type installResult struct {
+	Host    string           `json:"host"`
+	DryRun  bool             `json:"dryRun"`
+	Changes []install.Change `json:"changes"`
+	Advice  []string         `json:"advice,omitempty"`
+}
+
+func (o installOptions) target(s scope) host.Target {
+	target := host.Target{Env: host.NewEnv(s.Supervisor), NoAsk: o.noAsk}
+	target.Binary = stablePath(target.Binary)
+	if o.project {
+		target.Project = s.ref.Root
+	}
+	return target
+}
+
+// stablePath prefers the binary's name on PATH, which package managers keep across
+// upgrades, to the versioned file that it links to.
+func stablePath(binary string) string {
+	if found, err := exec.LookPath("pmode"); err == nil && filepath.IsAbs(found) && install.SameFile(found, binary) {
+		return found
+	}
+	return binary
+}
+
+func (a *app) runInstall(opts installOptions, name string) error {
+	h, err := findHost[host.Installer](name)
+	if err != nil {
+		return err
+	}
+	s, err := a.open()
+	if err != nil {
+		return err
+	}
+	target := opts.target(s)
+	if strings.Contains(target.Binary, string(os.PathSeparator)+"go-build") {
+		return errors.New("`go run` deletes this binary, and a hook without it blocks every call: run `make install` first")
+	}
+	changes, err := install.Add(h, target)
+	if err == nil && !opts.dryRun {
+		err = install.Write(changes)
+	}
+	if err != nil {
+		return err
+	}
+	result := installResult{h.Name(), opts.dryRun, changes, h.Advice(target)}
+	return a.report(result, func() {
+		a.printChanges(result)
+		if opts.dryRun {
+			return
+		}
+		a.print("\npmode is installed in %s %s.", h.Title(), opts.reach())
+		if st, err := s.Read(s.ref); err == nil {
+			a.print("This project is in %s mode: %s.", st.Mode(), st.Mode().Summary())
+		}
+		for _, advice := range append(result.Advice, "`pmode doctor` checks that it is in force.") {
+			a.print("- %s", advice)
+		}
+	})
+}
+
+func (o installOptions) reach() string {
+	if o.project {
+		return "for this project"
+	}
+	return "for all your projects"
+}
+
+func (a *app) runUninstall(opts installOptions, names []string) error {
+	s, err := a.open()
+	if err != nil {
+		return err
+	}
+	results, errs := []installResult{}, []error{}
+	for _, name := range names {
+		h, err := findHost[host.Installer](name)
+		if err != nil {
+			return err
+		}
+		changes, err := install.Undo(h, opts.target(s))
+		if err == nil && !opts.dryRun {
+			err = install.Write(changes)
+		}
+		if err != nil {
+			errs = append(errs, err) // one host's broken settings must not keep pmode in the others
+			continue
+		}
+		changes = slices.DeleteFunc(changes, func(c install.Change) bool { return c.Action == install.Keep })
+		results = append(results, installResult{Host: h.Name(), DryRun: opts.dryRun, Changes: changes})
+	}
+	return errors.Join(append(errs, a.report(results, func() {
+		for _, r := range results {
+			if a.printChanges(r); len(r.Changes) == 0 {
+				a.print("pmode was not installed in %s %s.", r.Host, opts.reach())
+			} else if !r.DryRun {
+				a.print("pmode is removed from %s. Restart it if it is running.", r.Host)
+			}
+		}
+	}))...)
+}
+
+func (a *app) printChanges(r installResult) {
+	for _, c := range r.Changes {
+		verb := string(c.Action)
+		if r.DryRun {
+			verb = "would " + verb
+		}
+		a.print("%-6s %s (%s)", verb, c.Path, c.What)
+	}
+}

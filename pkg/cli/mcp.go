@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/mcp"
+)
+
+func newMCPCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the automode_inspect and todo tools over MCP",
+		Long: `Serve the automode_inspect and todo tools on standard input and output, by the
+Model Context Protocol. "pmode install" registers this server.`,
+		Example:           "  claude mcp add pmode -- pmode mcp",
+		Args:              argCount(0, 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := a.open()
+			if err != nil {
+				return err
+			}
+			return mcp.Server{Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion()}.Run(cmd.Context())
+		},
+	}
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+type modeOptions struct {
+	is  string
+	all bool
+}
+
+const allUsage = "also move conversations out of a plan mode that they chose themselves"
+
+func newModeCmd(a *app) *cobra.Command {
+	var opts modeOptions
+	cmd := &cobra.Command{
+		Use:   "mode [default|plan|auto|next]",
+		Short: "Show or switch the mode",
+		Long: `Show or switch the mode of the session and its conversations.
+
+  default  reads run, changes ask first
+  plan     reads run, changes are blocked
+  auto     everything runs unless the guard objects, and the agent keeps going
+
+With no argument, a terminal gets a selector and anything else the mode's name.
+"next" cycles in the order above.`,
+		Example: `  pmode mode plan
+  pmode mode next
+  pmode mode --is plan && echo read-only`,
+		Args:      argCount(0, 1),
+		ValidArgs: append(modeCompletions(), "next\tthe next mode in the cycle"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch asks := cmd.Flags().Changed("is"); {
+			case asks && len(args) > 0:
+				return usageError(cmd, errors.New("--is asks about a mode and switches none"))
+			case asks:
+				return a.runModeIs(opts.is)
+			case len(args) > 0:
+				return a.switchMode(cmd.Context(), args[0], opts.all)
+			}
+			return a.runMode(cmd.Context(), opts)
+		},
+	}
+	cmd.Flags().StringVar(&opts.is, "is", "", "exit 0 if the mode is `NAME`, else 1")
+	cmd.Flags().BoolVar(&opts.all, "all", false, allUsage)
+	completeFlag(cmd, "is", modeCompletions())
+	return cmd
+}
+
+func newDefaultCmd(a *app) *cobra.Command { return newSwitchCmd(a, mode.Default) }
+
+func newAutoCmd(a *app) *cobra.Command { return newSwitchCmd(a, mode.Auto) }
+
+func newSwitchCmd(a *app, m mode.Mode) *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use:               string(m),
+		Short:             "Switch to " + string(m) + " mode: " + m.Summary(),
+		Example:           "  pmode " + string(m),
+		Args:              argCount(0, 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.switchMode(cmd.Context(), string(m), all) },
+	}
+	if m != mode.Plan {
+		cmd.Flags().BoolVar(&all, "all", false, allUsage)
+	}
+	return cmd
+}
+
+func (a *app) runModeIs(name string) error {
+	m, err := mode.Parse(name)
+	if err != nil {
+		return err
+	}
+	_, st, err := a.read()
+	if err != nil {
+		return err
+	}
+	return answer(st.Mode() == m)
+}
+
+func (a *app) runMode(ctx context.Context, opts modeOptions) error {
+	_, st, err := a.read()
+	if err != nil {
+		return err
+	}
+	terminal, ok := a.terminal()
+	if !ok {
+		return a.report(agent.NewStatus(st), func() { a.print("%s", st.Mode()) })
+	}
+	name, err := terminal.Select(ctx, "Permission mode", "", menu(agent.ModeChoices()), string(st.Mode()))
+	if err != nil {
+		return cancelled(err)
+	}
+	return a.switchMode(ctx, name, opts.all)
+}
+
+func (a *app) switchMode(ctx context.Context, name string, all bool) error {
+	action, err := agent.SwitchMode(name)
+	if err != nil {
+		return err
+	}
+	s, err := a.open()
+	if err != nil {
+		return err
+	}
+	err = a.doIn(ctx, s, func(st *session.State, r *agent.Reply) error {
+		if all {
+			st.Release()
+		}
+		return action(st, r)
+	})
+	if err == nil {
+		a.warnOfHoldouts(s)
+	}
+	return err
+}
+
+// warnOfHoldouts names the conversations that a switch of the session did not reach.
+func (a *app) warnOfHoldouts(s scope) {
+	st, err := s.Read(s.ref)
+	if err != nil || st.Conversation != nil || st.Session.Mode.Value == mode.Plan {
+		return
+	}
+	var ids []string
+	for _, c := range s.Conversations(s.ref, st) {
+		if c.HoldsPlanMode() {
+			ids = append(ids, text.Line(c.Conversation.ID))
+		}
+	}
+	if len(ids) > 0 {
+		a.warn("%s chose plan mode and will stay in it (%s). `pmode mode %s --all` moves every conversation.",
+			text.Count(len(ids), "conversation"), text.Cut(strings.Join(ids, ", "), 120), st.Session.Mode.Value)
+	}
+}
