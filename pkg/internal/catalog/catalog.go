@@ -83,6 +83,10 @@ type Program struct {
 	// entry with Subcommands it sees the flags before the subcommand.
 	Check func(Call) Finding
 
+	// noDigitFlags says that the program refuses -5, so a number that could be
+	// negative is an operand or an error.
+	noDigitFlags bool
+
 	// Examples are whole shell commands that are read-only, network reads, or neither.
 	Pass, Net, Fail []string
 }

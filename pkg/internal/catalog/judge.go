@@ -81,7 +81,7 @@ func (p *Program) judge(call Call, in inherited) Finding {
 			found = found.Or(p.judgeFlag(call, arg))
 			continue
 		}
-		if arg.Kind == shell.Unsure && !p.takesAnything() {
+		if arg.Kind == shell.Unsure && !p.takesAnything() && (!p.noDigitFlags || !arg.Word.Numeric || arg.Word.Text != "") {
 			found = found.Or(unsure(call, arg.Word))
 		}
 		operands, call.Operands = append(operands, arg), append(call.Operands, arg.Word)

@@ -119,7 +119,8 @@ func (w *walker) fields(words []*syntax.Word) []Word {
 	for i, word := range words {
 		span := w.span(word)
 		if text := plainText(word); text != "" && !strings.ContainsAny(text, `\*?[{~`) {
-			fields = append(fields, Word{Span: span, Text: text, Dash: text[0] == '-'})
+			fields = append(fields, Literal(text))
+			fields[len(fields)-1].Span = span
 			continue
 		}
 		for _, f := range w.split(word, i == 0 && len(words) > 1) {

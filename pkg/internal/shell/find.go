@@ -43,9 +43,6 @@ func (w *walker) find(c Command) {
 		file := found
 		if elsewhere {
 			file = value{{kind: anything}} // BSD find gives the bare name
-			if !slices.ContainsFunc(args[start:i], func(a Word) bool { return a.Dynamic }) {
-				file = value{{fixed, "./"}, {kind: anything}}
-			}
 		}
 		actions = append(actions, action{replace(args[start:i], "{}", file, i < len(args) && args[i].Is("+")), elsewhere})
 	}
@@ -115,6 +112,9 @@ func (w *walker) fd(c Command) {
 		}
 		if i := slices.IndexFunc(args[:end], func(a Word) bool { return a.CouldBe(";") }); i >= 0 {
 			w.hazard(args[i].Span, "this word could end the command that fd runs and start another")
+		}
+		if end == 0 {
+			w.hazard(flag.Span, "fd is given no command to run")
 		}
 		commands = append(commands, withFound(args[:end], flag))
 		// The catalog sees the flag, and so whether another flag took it as a value.

@@ -79,13 +79,36 @@ func outputKind(command string) kind {
 	return anything
 }
 
-// printed returns the text that a stage of a pipeline prints, if it is an echo
-// or the cat of a here-document, so that a shell after it can be followed.
-func printed(stage []Command) *Word {
-	if len(stage) == 0 {
+// A source is the command whose output a stage of a pipeline reads.
+type source struct {
+	Command
+	alone  bool // no other command or reading shares its stage
+	reader *syntax.Stmt
+}
+
+// records returns what is known of each item that the command c reads from a
+// pipe, if the items end in NUL. Only find's output is known.
+func (w *walker) records(c Command) value {
+	from := w.upstream
+	if from == nil || !from.alone || from.Name() != "find" || from.Function || w.whole != nil || w.stmtSpan(from.reader) != c.Span ||
+		slices.ContainsFunc(slices.Concat(from.Redirects, c.Redirects), func(r Redirect) bool { return r.FD != "2" || !r.Target.Is("/dev/null") }) {
+		return value{{kind: anything}}
+	}
+	// A name may hold a line feed, so only NUL keeps names apart.
+	printsOther := func(a Word) bool { return a.Is("-print") || a.Is("-printf") || a.Is("-ls") }
+	if !slices.ContainsFunc(from.Words, func(a Word) bool { return a.Is("-print0") }) || slices.ContainsFunc(from.Words, printsOther) {
+		return value{{kind: anything}}
+	}
+	return foundBy(from.Args())
+}
+
+// printed returns the text that the stage prints, if it is an echo or the cat
+// of a here-document, so that a shell after it can be followed.
+func (s *source) printed() *Word {
+	if s == nil {
 		return nil
 	}
-	c := stage[len(stage)-1]
+	c := s.Command
 	switch c.Name() {
 	case "echo", "printf":
 		args := c.Args()

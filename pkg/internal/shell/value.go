@@ -58,7 +58,7 @@ func (v value) size() int {
 // isNumber reports whether arithmetic on v evaluates no name, and so no subscript.
 func (v value) isNumber() bool {
 	return !slices.ContainsFunc(v, func(p piece) bool {
-		return p.kind != integer && p.kind != digits && (p.kind != fixed || strings.Trim(p.text, "0123456789+-. ") != "")
+		return p.kind != integer && p.kind != digits && (p.kind != fixed || !isNumeral(p.text))
 	})
 }
 
@@ -86,7 +86,7 @@ func (v value) mayLeadWithDash() bool {
 
 // word describes v as a single word.
 func (v value) word(span Span) Word {
-	w := Word{Span: span, Dash: v.mayLeadWithDash()}
+	w := Word{Span: span, Dash: v.mayLeadWithDash(), Number: v.isNumber()}
 	if s, ok := v.text(); ok {
 		w.Text = s
 		return w
@@ -172,5 +172,7 @@ func (vs values) summary() value {
 	}
 	return value{{kind: anything}}
 }
+
+func isNumeral(s string) bool { return strings.TrimLeft(s, "0123456789+-. ") == "" }
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

@@ -68,13 +68,19 @@ func (w *walker) set(name string, vs values) {
 
 // assign is set for a name that the script chose.
 func (w *walker) assign(span Span, name string, vs values) {
-	if isSpecial(name) {
+	if isSpecial(name) && (!strings.HasSuffix(name, "PAGER") || len(vs) > 1 || !isPassThrough(vs[0])) {
 		w.hazard(span, "setting "+name+" can change what later commands run")
 	}
 	if isVolatile(name) {
 		vs = vs.union(unknown())
 	}
 	w.set(name, vs)
+}
+
+// isPassThrough reports whether a pager of this name only copies its input.
+func isPassThrough(pager value) bool {
+	name, known := pager.text()
+	return known && (name == "" || name == "cat")
 }
 
 // maybe walks code that might not run, or not to its end.

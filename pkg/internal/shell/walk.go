@@ -15,7 +15,7 @@ type walker struct {
 	functions map[string][]*function
 	declared  []*function
 	redirects []Redirect // of the enclosing groups
-	piped     *Word      // the text that the last stage of a pipeline printed, if known
+	upstream  *source    // the stage of a pipeline whose output the current one reads
 	readings  readings
 
 	depth int
@@ -204,15 +204,21 @@ func links(c *syntax.BinaryCmd, a, b syntax.BinCmdOperator) []link {
 }
 
 func (w *walker) pipeline(c *syntax.BinaryCmd) {
-	stages, outer := links(c, syntax.Pipe, syntax.PipeAll), w.piped
-	for _, stage := range stages[:len(stages)-1] {
-		before := len(w.script.Commands)
-		w.subshell(func() { w.stmt(stage.stmt) })
-		w.piped = printed(w.script.Commands[before:])
+	stages, before := links(c, syntax.Pipe, syntax.PipeAll), 0
+	for i, stage := range stages {
+		w.upstream = nil
+		if i > 0 && stage.op == syntax.Pipe && programOf(stages[i-1].stmt) != "" && len(w.script.Commands) > before {
+			last := w.script.Commands[len(w.script.Commands)-1]
+			w.upstream = &source{last, len(w.script.Commands) == before+1, stage.stmt}
+		}
+		scope := w.subshell
+		if i == len(stages)-1 {
+			scope = w.maybe // zsh runs the last stage in the current shell, and bash does not
+		}
+		before = len(w.script.Commands)
+		scope(func() { w.stmt(stage.stmt) })
 	}
-	// zsh runs the last stage in the current shell, and bash does not.
-	w.maybe(func() { w.stmt(stages[len(stages)-1].stmt) })
-	w.piped = outer
+	w.upstream = nil
 }
 
 // andOr walks a list joined by && and ||. Within a run of one operator, a

@@ -36,13 +36,16 @@ type Word struct {
 	Splits  bool // and those after the first need not match Pattern
 	Dash    bool // it, or a word that it becomes, may start with a dash
 	Numeric bool // Dynamic, but each run-time part is an integer
+	Number  bool // all of it is certainly a number, or blank
 	Pipe    bool // a process substitution
 
 	shown string // see String
 }
 
 // Literal returns the word that stands for exactly s.
-func Literal(s string) Word { return Word{Text: s, Dash: strings.HasPrefix(s, "-")} }
+func Literal(s string) Word {
+	return Word{Text: s, Dash: strings.HasPrefix(s, "-"), Number: isNumeral(s)}
+}
 
 // IsLiteral reports whether Text is the word's whole value.
 func (w Word) IsLiteral() bool { return w.Root == NoRoot && !w.Glob && !w.Dynamic }
@@ -114,6 +117,8 @@ func (w Word) value() value {
 		v = value{{kind: startDir}}
 	}
 	switch {
+	case w.Number && !w.Dash && w.Dynamic && !w.Numeric:
+		return value{{kind: digits}}
 	case w.Splits && w.Dash:
 		return value{{kind: anything}}
 	case w.Splits:

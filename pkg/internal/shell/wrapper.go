@@ -154,7 +154,7 @@ func (w *walker) unwrap(p *wrapper, c Command) {
 		case p.joins:
 			w.within(c, func() { w.child(join(inner), nil, true) })
 		case c.Name() == "xargs":
-			w.inner(c, nil, withInput(inner, r.flags, c.Words[0].Span))
+			w.inner(c, nil, w.withInput(c, r.flags, inner))
 		default:
 			w.inner(c, r.assigns, inner)
 		}
@@ -182,8 +182,15 @@ func (w *walker) inner(c Command, assigns []Assign, words []Word) {
 }
 
 // withInput adds what xargs reads to the words of its command.
-func withInput(words []Word, flags []Arg, span Span) []Word {
-	input := field{value: value{{kind: anything}}, splits: true, loose: true}.word(span)
+func (w *walker) withInput(c Command, flags []Arg, words []Word) []Word {
+	item := value{{kind: anything}}
+	has := func(names string) bool {
+		return slices.ContainsFunc(flags, func(f Arg) bool { return HasWord(names, f.Name) })
+	}
+	if has("-0 --null") && !has("-a -d --arg-file --delimiter") {
+		item = w.records(c)
+	}
+	input := field{value: item, splits: true}.word(c.Words[0].Span)
 	appends := true
 	for _, flag := range flags {
 		switch flag.Name {
@@ -192,7 +199,7 @@ func withInput(words []Word, flags []Arg, span Span) []Word {
 			if !flag.HasValue {
 				marker = "{}"
 			}
-			words = replace(words, marker, value{{kind: anything}}, flag.Name == "-J")
+			words = replace(words, marker, item, flag.Name == "-J")
 			appends = flag.Name == "-J" || !flag.Value.IsLiteral()
 			if !flag.Value.IsLiteral() {
 				words = append([]Word{input}, words...)
@@ -253,7 +260,11 @@ func (w *walker) shell(c Command) {
 	c.Wraps, c.Own = command && len(operands) > 0, args[:len(args)-len(operands)]
 	w.emit(c)
 	posix := c.Name() != "bash" && c.Name() != "zsh"
-	switch input := hereText(c); {
+	input := hereText(c)
+	if input == nil && len(operands) == 0 {
+		input, w.upstream = w.upstream.printed(), nil
+	}
+	switch {
 	case c.Wraps:
 		if odd != nil {
 			w.hazard(odd.Span, "this option can change how "+c.Name()+" reads its script")
@@ -261,9 +272,6 @@ func (w *walker) shell(c Command) {
 		w.within(c, func() { w.child(operands[0], operands[min(2, len(operands)):], posix) })
 	case input != nil:
 		// Not Wraps: a command that reads its input can change the rest of such a script.
-		w.within(c, func() { w.child(*input, nil, posix) })
-	case w.piped != nil && len(operands) == 0:
-		input, w.piped = w.piped, nil
 		w.within(c, func() { w.child(*input, nil, posix) })
 	}
 }
