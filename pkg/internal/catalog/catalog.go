@@ -107,7 +107,7 @@ type Family struct {
 }
 
 // Families returns the whole catalog.
-func Families() [15]Family {
+func Families() [17]Family {
 	return [...]Family{
 		{"Text and search", textTools},
 		{"Git", gitTools},
@@ -120,6 +120,8 @@ func Families() [15]Family {
 		{"Data and binaries", formatTools},
 		{"Writers", writers},
 		{"System and processes", systemTools},
+		{"Services and system packages", services},
+		{"macOS", macTools},
 		{"Archives", archives},
 		{"Network", networkTools},
 		{"Containers and clusters", containers},

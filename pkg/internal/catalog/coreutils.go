@@ -119,16 +119,13 @@ var coreutils = []Program{
 
 // checkDate passes formats. Any other operand sets the clock, unless BSD's -j comes first.
 func checkDate(c Call) Finding {
+	if c.beforeOperands().Has("-j") {
+		return Finding{}
+	}
 	for _, word := range c.Operands {
-		if strings.HasPrefix(word.Text, "+") && !word.Splits {
-			continue
+		if !strings.HasPrefix(word.Text, "+") || word.Splits {
+			return c.Finding(Mutating, word, "sets the clock unless its operand starts with +")
 		}
-		for _, flag := range c.Flags {
-			if flag.Name == "-j" && flag.Word.Span.End <= c.Operands[0].Span.Start {
-				return Finding{}
-			}
-		}
-		return c.Finding(Mutating, word, "sets the clock unless its operand starts with +")
 	}
 	return Finding{}
 }

@@ -1,10 +1,24 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/shell"
 )
+
+// beforeOperands returns the call without the flags that follow an operand,
+// which a BSD program takes for further operands.
+func (c Call) beforeOperands() Call {
+	if len(c.Operands) == 0 {
+		return c
+	}
+	first := slices.Index(c.Args, c.Operands[0])
+	if i := slices.IndexFunc(c.Flags, func(f shell.Arg) bool { return f.Index > first }); i >= 0 {
+		c.Flags = c.Flags[:i]
+	}
+	return c
+}
 
 // noFlagValues is the Check of a program that may find a flag where
 // [shell.Getopt] finds another flag's value.

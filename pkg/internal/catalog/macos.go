@@ -1,0 +1,111 @@
+package catalog
+
+// macTools report on a Mac.
+var macTools = []Program{
+	{
+		Name:    "sw_vers vm_stat system_profiler ioreg mdfind mdls pbpaste hostinfo",
+		AnyFlag: true,
+		Pass:    []string{"sw_vers -productVersion", "mdfind -onlyin . -name readme", "system_profiler SPHardwareDataType"},
+	},
+	{Name: "defaults", Flags: "-currentHost", SingleDash: true, Subcommands: []Program{
+		{Name: "read read-type domains find", Flags: "-g -globalDomain -app=", Pass: []string{"defaults read -g AppleLocale"}},
+		{Name: "write delete rename import", Mutates: "changes preferences", Fail: []string{"defaults write a b 1"}},
+	}},
+	{
+		Name:       "plutil",
+		Flags:      "-lint -n -p -r -s -convert= -expect= -extract== -type=",
+		Values:     []Value{{"-o=", "-"}},
+		Writes:     "-create= -insert= -remove= -replace=",
+		SingleDash: true,
+		Check:      checkPlutil,
+		Pass:       []string{"plutil -p Info.plist", "plutil -convert json -o - Info.plist", "plutil -extract Name raw -o - Info.plist"},
+		Fail:       []string{"plutil -convert json a.plist", "plutil -extract Name json a.plist", "plutil -convert json a.plist -o -"},
+	},
+	{Name: "launchctl", Subcommands: []Program{
+		{Name: "list print print-disabled blame getenv managername manageruid version", Pass: []string{"launchctl list", `launchctl print "gui/$(id -u)"`}},
+		{
+			Name:    "load unload bootstrap bootout enable disable start stop kickstart kill remove submit setenv unsetenv",
+			Mutates: "changes services",
+			Fail:    []string{"launchctl load a.plist"},
+		},
+	}},
+	{Name: "diskutil", Subcommands: []Program{
+		{Name: "list info", Flags: "-all -plist", SingleDash: true, Pass: []string{"diskutil info -plist /"}, Fail: []string{"diskutil eject disk9"}},
+		{Name: "apfs", Subcommands: []Program{{Name: "list listSnapshots"}}},
+	}},
+	{
+		Name:     "scutil",
+		Executes: "reads commands that can change the system's configuration",
+		Unless:   "--dns --nwi --proxy --get=",
+		Writes:   "--set=",
+		Pass:     []string{"scutil --get ComputerName", "scutil --dns"},
+		Fail:     []string{"scutil", "scutil --set HostName x"},
+	},
+	{
+		Name:        "networksetup",
+		Flags:       "-listallhardwareports -listallnetworkservices -listnetworkserviceorder -getairportnetwork= -getdnsservers= -getinfo= -getwebproxy=",
+		SingleDash:  true,
+		MaxOperands: None,
+		Check:       noFlagValues,
+		Pass:        []string{"networksetup -getdnsservers Wi-Fi"},
+		Fail:        []string{"networksetup -setdnsservers Wi-Fi empty"},
+	},
+	{
+		Name:    "pmset",
+		InOrder: true,
+		Mutates: "changes power settings",
+		Unless:  "-g",
+		Check:   noFlagOperands,
+		Pass:    []string{"pmset -g batt"},
+		Fail:    []string{"pmset sleepnow"},
+	},
+	{
+		Name:   "xattr",
+		Flags:  "-l -p -r -s -v -x",
+		Writes: "-c -d -w",
+		Pass:   []string{"xattr -l notes.txt"},
+		Fail:   []string{"xattr -rd com.apple.quarantine ."},
+	},
+	{
+		Name:    "codesign",
+		Flags:   "--deep --strict --verbose[=] --xml",
+		Values:  []Value{{"--entitlements=", "- :-"}},
+		Writes:  "-s= --remove-signature --sign=",
+		Mutates: "signs code",
+		Unless:  "-d -v --display --verify",
+		Pass:    []string{"codesign -dvv --entitlements - A.app"},
+		Fail:    []string{"codesign -v -s - A.app", "codesign -d --entitlements out A.app"},
+	},
+	{
+		Name:        "xcode-select",
+		Flags:       "-p -v --print-path",
+		Writes:      "-r -s= --install --reset --switch=",
+		MaxOperands: None,
+		Pass:        []string{"xcode-select -p"},
+		Fail:        []string{"xcode-select --install"},
+	},
+	{
+		Name:        "pkgutil",
+		Flags:       "--only-dirs --only-files --packages --pkgs[=] --check-signature= --file-info= --files= --pkg-info=",
+		MaxOperands: None,
+		Pass:        []string{"pkgutil --pkg-info com.apple.pkg.CLTools_Executables"},
+		Fail:        []string{"pkgutil --forget x"},
+	},
+	{Name: "lipo", Flags: "-archs -detailed_info -info", SingleDash: true, Check: checkBinutils, Pass: []string{"lipo -archs a.out"}, Fail: []string{"lipo -create a b -output c"}},
+	{Name: "log", NoInfo: true, Subcommands: []Program{{
+		Name:  "show stream",
+		Flags: "--debug --info --end= --last= --level= --predicate= --process= --start= --style=",
+		Pass:  []string{`log show --last 5m --predicate 'process == "x"'`},
+		Fail:  []string{"log erase", "log collect"},
+	}}},
+	{Name: "csrutil fdesetup", Subcommands: []Program{{Name: "status", MaxOperands: None, Pass: []string{"csrutil status"}}}},
+	{Name: "osascript", Executes: "runs a script", Fail: []string{"osascript -e beep"}},
+}
+
+// checkPlutil wants -o -, without which a conversion replaces its input.
+func checkPlutil(c Call) Finding {
+	if c.Has("-convert -extract") && !c.beforeOperands().Has("-o") {
+		return c.Finding(Mutating, c.Word, "overwrites its input unless -o - comes before it")
+	}
+	return noFlagValues(c)
+}
