@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // MaxLines is the length of the longest text that Parse reads. It is far more
@@ -56,18 +56,18 @@ func Parse(markdown string) []Block {
 	}
 	source := separate(markdown)
 	// There is no HTML parser, so a tag such as <details> does not hide the lines below it.
-	p := parser.NewParser(parser.WithBlockParsers(
+	p := parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 1),
 		util.Prioritized(parser.NewThematicBreakParser(), 2),
-		util.Prioritized(shallow{parser.NewListParser()}, 3),
+		util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 3),
 		util.Prioritized(parser.NewListItemParser(), 4),
 		util.Prioritized(parser.NewCodeBlockParser(), 5),
 		util.Prioritized(parser.NewATXHeadingParser(), 6),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 7),
-		util.Prioritized(shallow{parser.NewBlockquoteParser()}, 8),
+		util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 8),
 		util.Prioritized(parser.NewParagraphParser(), 9),
 	))
-	return children(p.Parse(text.NewReader(source)), source)
+	return children(p.Parse(source), source)
 }
 
 // shallow keeps a parser of containers from opening one below maxDepth.
@@ -129,11 +129,11 @@ func children(parent ast.Node, source []byte) []Block {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Heading:
-			blocks = append(blocks, Block{Kind: Heading, Level: n.Level, Text: content(n, source)})
-		case *ast.Paragraph, *ast.TextBlock:
-			blocks = append(blocks, Block{Kind: Paragraph, Text: content(n, source)})
-		case *ast.CodeBlock, *ast.FencedCodeBlock:
-			blocks = append(blocks, Block{Kind: Code, Text: content(n, source)})
+			blocks = append(blocks, Block{Kind: Heading, Level: n.Level, Text: content(n.Source(), source)})
+		case *ast.Paragraph:
+			blocks = append(blocks, Block{Kind: Paragraph, Text: content(n.Source(), source)})
+		case *ast.CodeBlock:
+			blocks = append(blocks, Block{Kind: Code, Text: content(n.Value.Segments(), source)})
 		case *ast.Blockquote:
 			blocks = append(blocks, Block{Kind: Quote, Children: children(n, source)})
 		case *ast.List:
@@ -160,11 +160,10 @@ func item(n ast.Node, ordered bool, source []byte) Block {
 	return b
 }
 
-func content(n ast.Node, source []byte) string {
+func content(segments []text.Segment, source []byte) string {
 	var lines []string
-	for i := range n.Lines().Len() {
-		segment := n.Lines().At(i)
-		lines = append(lines, string(bytes.TrimSpace(segment.Value(source))))
+	for _, segment := range segments {
+		lines = append(lines, string(bytes.TrimSpace(segment.Bytes(source))))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
