@@ -121,11 +121,11 @@ type judged struct {
 // for each reading of its words.
 func judgeAll(script *shell.Script, opts Options) []judged {
 	all := make([]judged, 0, len(script.Commands)+len(script.Hazards))
-	for _, c := range script.Commands {
-		all = append(all, judged{c.Span, judge(c, opts)})
-	}
 	for _, h := range script.Hazards {
 		all = append(all, judged{h.Span, catalog.Finding{Verdict: catalog.Unknown, Reason: h.Reason, Word: h.Span}})
+	}
+	for _, c := range script.Commands {
+		all = append(all, judged{c.Span, judge(c, opts)})
 	}
 	slices.SortStableFunc(all, func(a, b judged) int {
 		return cmp.Or(a.span.Start-b.span.Start, b.span.End-a.span.End, int(b.Verdict-a.Verdict))

@@ -80,6 +80,7 @@ func (w *walker) assigned(a *syntax.Assign) values {
 	w.subscript(a.Index)
 	var vs values
 	if a.Array != nil {
+		w.checkArrayEnd(a.Array)
 		for _, elem := range a.Array.Elems {
 			w.subscript(elem.Index)
 			if elem.Value != nil {
@@ -191,86 +192,6 @@ func (w *walker) declare(c Command) {
 		}
 	}
 	w.emit(c)
-}
-
-// redirections returns the enclosing redirections followed by list.
-func (w *walker) redirections(list []*syntax.Redirect) []Redirect {
-	all := slices.Clip(w.redirects)
-	for _, r := range list {
-		redirect := Redirect{Span: w.offsets(int(r.Pos().Offset()), int(r.Word.End().Offset()))}
-		if r.N != nil {
-			redirect.FD = r.N.Value
-			if name, ok := strings.CutPrefix(r.N.Value, "{"); ok {
-				w.hazard(redirect.Span, "this redirection assigns to "+strings.TrimSuffix(name, "}"))
-			}
-		}
-		for _, redirect.Target = range w.targets(r) {
-			redirect.Op = opOf(r.Op, redirect.Target)
-			all = append(all, redirect)
-		}
-	}
-	return all
-}
-
-func (w *walker) targets(r *syntax.Redirect) []Word {
-	var targets []Word
-	switch r.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		return w.hereDocument(r)
-	case syntax.WordHdoc:
-		w.effects(r.Word)
-		w.eachReading(func() { targets = append(targets, w.scalar(r.Word, assigning).word(w.span(r.Word))) })
-	default:
-		w.effects(r.Word)
-		w.eachReading(func() { targets = append(targets, w.fields([]*syntax.Word{r.Word})...) })
-	}
-	return targets
-}
-
-func (w *walker) hereDocument(r *syntax.Redirect) []Word {
-	if r.Hdoc == nil {
-		return []Word{{Span: w.span(r.Word)}}
-	}
-	span := w.span(r.Hdoc)
-	if delimiter := plainText(r.Word); delimiter == "" || strings.Contains(delimiter, `\`) {
-		return []Word{{Span: span, Text: r.Hdoc.Lit()}}
-	}
-	w.checkHereDocument(r)
-	w.effects(r.Hdoc)
-	var bodies []Word
-	w.eachReading(func() { bodies = append(bodies, w.scalar(r.Hdoc, inHereDocument).word(span)) })
-	return bodies
-}
-
-// checkHereDocument finds an expanding here-document that a shell would end
-// sooner than the grammar does: a shell joins continued lines and looks for the
-// delimiter before it reads any substitution.
-func (w *walker) checkHereDocument(r *syntax.Redirect) {
-	start := min(int(r.Hdoc.Pos().Offset()), len(w.src))
-	body := w.src[start:min(max(start, int(r.Hdoc.End().Offset())), len(w.src))]
-	body = body[:strings.LastIndexByte(body, '\n')+1]
-	for line := range strings.Lines(strings.ReplaceAll(body, "\\\n", "")) {
-		if strings.Trim(line, "\t\n") == plainText(r.Word) {
-			w.hazard(w.span(r.Word), "shells differ on where this here-document ends")
-			return
-		}
-	}
-}
-
-func opOf(op syntax.RedirOperator, target Word) Op {
-	switch op {
-	case syntax.RdrIn:
-		return Read
-	case syntax.AppOut, syntax.AppAll:
-		return Append
-	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-		return Here
-	case syntax.DplIn, syntax.DplOut:
-		if target.Is("-") || target.IsLiteral() && isDigits(strings.TrimSuffix(target.Text, "-")) {
-			return Dup
-		}
-	}
-	return Write
 }
 
 // emit adds c to the script.

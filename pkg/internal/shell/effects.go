@@ -50,7 +50,10 @@ func (w *walker) partEffects(parts []syntax.WordPart) {
 }
 
 func (w *walker) substitution(list []*syntax.Stmt) {
+	outer := w.substituting
+	w.substituting = true
 	w.subshell(func() { w.nest(func() { w.stmts(list) }) })
+	w.substituting = outer
 }
 
 func (w *walker) checkSubstitution(p *syntax.CmdSubst) {

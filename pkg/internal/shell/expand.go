@@ -1,72 +1,11 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// readings enumerates the combinations of values that a command's variables
-// could have, like an odometer that gains a wheel for each variable it meets.
-type readings struct {
-	wheels     []wheel
-	summarised bool // there are too many, so each variable has just its summary
-}
-
-type wheel struct {
-	name     string
-	at, size int
-}
-
-// eachReading calls f once for each combination of the choices that f makes.
-// Expansion has no side effects; those are walked once, by effects.
-func (w *walker) eachReading(f func()) {
-	w.readings = readings{}
-	for n := 1; w.spend(1); n++ {
-		f()
-		wheels := w.readings.wheels
-		for len(wheels) > 0 && wheels[len(wheels)-1].at+1 == wheels[len(wheels)-1].size {
-			wheels = wheels[:len(wheels)-1]
-		}
-		if len(wheels) == 0 {
-			return
-		}
-		wheels[len(wheels)-1].at++
-		w.readings.wheels = wheels
-		if n == 2*maxValues {
-			w.readings = readings{summarised: true}
-		}
-	}
-}
-
-// turn returns which of size alternatives the current reading takes.
-func (w *walker) turn(name string, size int) int {
-	w.spend(len(w.readings.wheels) / 8)
-	for _, wheel := range w.readings.wheels {
-		if wheel.name == name {
-			return wheel.at
-		}
-	}
-	w.readings.wheels = append(w.readings.wheels, wheel{name: name, size: size})
-	return 0
-}
-
-// choose returns the variable's value in the current reading.
-func (w *walker) choose(name string) value {
-	vs := w.get(name)
-	v := vs[0]
-	if len(vs) > 1 && w.readings.summarised {
-		v = vs.summary()
-	} else if len(vs) > 1 {
-		v = vs[w.turn(name, len(vs))]
-	}
-	if !w.spend(v.size() / 64) {
-		return nil
-	}
-	return v
-}
 
 // A quoting says where text stands, which decides what is special in it.
 type quoting int
@@ -327,50 +266,4 @@ func (e *expansion) splitText(text string) {
 		e.endField()
 		text = text[i+1:]
 	}
-}
-
-// braces performs brace expansion. A word with too many results becomes an unknown one.
-func (w *walker) braces(word *syntax.Word) []*syntax.Word {
-	const most = 256
-	opens, size := 0, 0
-	for i := range word.Parts {
-		opens += strings.Count(textAt(word.Parts, i), "{")
-		size += 1 + len(textAt(word.Parts, i))
-	}
-	tooMany := []*syntax.Word{{Parts: []syntax.WordPart{&syntax.BraceExp{}}}}
-	if opens > MaxDepth {
-		return tooMany
-	}
-	split := syntax.Word{Parts: slices.Clone(word.Parts)}
-	if opens == 0 || !syntax.SplitBraces(&split) {
-		return []*syntax.Word{word}
-	}
-	var words []*syntax.Word
-	for result, err := range expand.BracesSeq(nil, &split) {
-		if err != nil || len(words) == most || !w.spend(1+size/16) {
-			return append(words, tooMany...)
-		}
-		words = append(words, mergeText(result))
-	}
-	return words
-}
-
-// mergeText joins neighbouring text, so that {~,x}/a starts with ~/a.
-func mergeText(word *syntax.Word) *syntax.Word {
-	var parts []syntax.WordPart
-	for _, part := range word.Parts {
-		if lit, ok := part.(*syntax.Lit); ok && len(parts) > 0 {
-			switch last := parts[len(parts)-1].(type) {
-			case *syntax.Lit:
-				parts[len(parts)-1] = &syntax.Lit{Value: last.Value + lit.Value}
-				continue
-			case *syntax.ParamExp:
-				if last.Short && lit.Value != "" && isNameByte(lit.Value[0]) {
-					parts[len(parts)-1] = &syntax.BraceExp{} // $a{b,c} names other variables
-				}
-			}
-		}
-		parts = append(parts, part)
-	}
-	return &syntax.Word{Parts: parts}
 }

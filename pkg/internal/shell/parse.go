@@ -119,17 +119,7 @@ func (w *walker) source(src string) error {
 	w.src = src
 	defer func() { w.src = outer }()
 	w.stmts(file.Stmts)
-
-	if i := strings.IndexByte(src, 0); i >= 0 {
-		w.hazard(w.offsets(i, i+1), "shells differ on what a NUL byte means")
-	}
-	if i := strings.IndexByte(src, '\r'); i >= 0 {
-		w.hazard(w.offsets(i, i+1), "a shell reads a carriage return as part of a word; use LF line endings")
-		// The grammar reads it as a blank, so add the commands that a shell would see.
-		if file, err := parseBash(strings.ReplaceAll(src, "\r", "\x7f")); err == nil {
-			w.stmts(file.Stmts)
-		}
-	}
+	w.checkBytes()
 	return nil
 }
 
@@ -149,26 +139,6 @@ func parseBash(src string) (*syntax.File, error) {
 	}
 	before := src[:min(offset, len(src))]
 	return nil, &SyntaxError{len(before), 1 + strings.Count(before, "\n"), len(before) - strings.LastIndexByte(before, '\n'), message}
-}
-
-// endComments blanks a backslash that ends a comment. The grammar would join
-// the next line to the command before the comment, and no shell does.
-func endComments(src string) string {
-	if !strings.Contains(src, "\\\n") || !strings.Contains(src, "#") {
-		return src
-	}
-	// Even a failed parse keeps the statements that it finished.
-	file, _ := syntax.NewParser(syntax.KeepComments(true)).Parse(&shallowReader{text: src}, "")
-	mended := []byte(src)
-	for node := range syntax.Preorder(file) {
-		if c, ok := node.(*syntax.Comment); ok && strings.HasSuffix(c.Text, "\\\n") {
-			start := min(int(c.Hash.Offset()), len(src))
-			if i := strings.Index(src[start:], "\\\n"); i >= 0 {
-				mended[start+i] = ' '
-			}
-		}
-	}
-	return string(mended)
 }
 
 // A shallowReader stops the parser, which is recursive and has no limit of its

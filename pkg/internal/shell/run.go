@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -161,94 +160,4 @@ func (w *walker) nested(script Word) {
 		}
 	}
 	w.frame = frame
-}
-
-// setArguments sets $1, $2 and so on, or forgets them if they are not known.
-func (w *walker) setArguments(args []Word, known bool) {
-	const followed = 9
-	known = known && len(args) <= followed && !slices.ContainsFunc(args, func(a Word) bool { return a.Many })
-	if _, set := w.vars[positional]; !known && !set {
-		return
-	}
-	for i := range followed {
-		switch name := strconv.Itoa(i + 1); {
-		case !known:
-			w.set(name, unknown())
-		case i < len(args):
-			w.set(name, values{args[i].value()})
-		default:
-			w.set(name, values{nil})
-		}
-	}
-	if known {
-		w.set(positional, values{textValue(strconv.Itoa(len(args)))})
-	} else {
-		w.set(positional, unknown())
-	}
-}
-
-// A function is walked at each call, with that call's arguments and variables.
-type function struct {
-	body            *syntax.Stmt
-	frame           frame
-	called, running bool
-}
-
-func (w *walker) isFunction(name string) bool {
-	return len(w.functions[name]) > 0
-}
-
-func (w *walker) inFunction() bool {
-	return len(w.via) > 0 && slices.ContainsFunc(w.functions[w.via[len(w.via)-1]], func(f *function) bool { return f.running })
-}
-
-func (w *walker) declareFunction(d *syntax.FuncDecl) {
-	if d.Name == nil || d.Body == nil {
-		w.hazard(w.span(d), "this function has no single name")
-		return
-	}
-	name := d.Name.Value
-	if strings.HasPrefix(name, "TRAP") || strings.HasPrefix(name, "command_not_found") || !isPlain(name) ||
-		HasWord("chpwd precmd preexec periodic zshexit zsh_directory_name exit let set eval exec unset shift : .", name) || isDeclaration(name) {
-		w.hazard(w.span(d.Name), "a shell may call a function of this name by itself, or ignore it")
-	}
-	w.set(name+defined, values{nil})
-	if !w.spend(len(w.functions[name])) || slices.ContainsFunc(w.functions[name], func(f *function) bool { return f.body == d.Body }) {
-		return
-	}
-	if w.functions == nil {
-		w.functions = make(map[string][]*function)
-	}
-	f := &function{body: d.Body, frame: w.frame}
-	w.functions[name], w.declared = append(w.functions[name], f), append(w.declared, f)
-}
-
-func (w *walker) callFunction(f *function, c Command) {
-	if f.running {
-		w.hazard(c.Span, "a function that calls itself is not followed")
-		return
-	}
-	f.called, f.running = true, true
-	w.within(c, func() {
-		w.src, w.base, w.whole = f.frame.src, f.frame.base, f.frame.whole
-		w.maybe(func() {
-			w.export(c.Assigns)
-			w.setArguments(c.Args(), true)
-			w.stmt(f.body)
-		})
-	})
-	f.running = false
-}
-
-// uncalledFunctions walks the functions that the script only defines: a shell
-// that lives on could call them later.
-func (w *walker) uncalledFunctions() {
-	for i := 0; i < len(w.declared); i++ { // a body may declare more
-		if f := w.declared[i]; !f.called {
-			w.subshell(func() {
-				w.doubt()
-				w.callFunction(f, Command{Words: []Word{{}, {Dynamic: true, Many: true}}})
-			})
-		}
-	}
 }

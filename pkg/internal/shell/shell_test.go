@@ -2,9 +2,13 @@ package shell
 
 import (
 	"errors"
+	"flag"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 func mustParse(t *testing.T, src string) *Script {
@@ -150,6 +154,79 @@ func TestLimits(t *testing.T) {
 	} {
 		if _, err := Parse(src); !errors.As(err, new(*LimitError)) {
 			t.Errorf("%s: got %v, want a limit error", name, err)
+		}
+	}
+}
+
+func TestPlainWordsAgreeWithTheGrammar(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	word := rapid.OneOf(rapid.StringMatching(`[-a-cA1_./,:=+@%]{1,5}`), rapid.SampledFrom(strings.Fields("time if elif in let export coproc env cd eval")))
+	rapid.Check(t, func(t *rapid.T) {
+		src := strings.Join(rapid.SliceOfN(word, 1, 4).Draw(t, "words"), rapid.StringMatching(` {1,2}`).Draw(t, "gap"))
+		if _, ok := plainWords(src); !ok {
+			return
+		}
+		w := newWalker(src)
+		if err := w.source(src); err != nil {
+			t.Fatalf("%q is plain, but: %v", src, err)
+		}
+		if plain, _ := Parse(src); !reflect.DeepEqual(plain, w.script) {
+			t.Fatalf("%q\n  plain %+v\ngrammar %+v", src, plain, w.script)
+		}
+	})
+}
+
+func TestQuoteAndSplit(t *testing.T) {
+	for _, s := range []string{"a", "", "a b", "it's", `$(a) "b" \`, "~", "*", "a\nb", "=a", "{a,b}"} {
+		if words := mustParse(t, "a "+Quote(s)).Commands[0].Args(); len(words) != 1 || !words[0].Is(s) {
+			t.Errorf("Quote(%q) = %s, which reads as %v", s, Quote(s), words)
+		}
+	}
+	if got, err := Split(`code -w "a b" $x`); err != nil || !slices.Equal(got, []string{"code", "-w", "a b", "$x"}) {
+		t.Errorf("Split = %q, %v", got, err)
+	}
+	for _, s := range []string{"a | b", "a; b", "'a"} {
+		if got, err := Split(s); err == nil {
+			t.Errorf("Split(%q) = %q, want an error", s, got)
+		}
+	}
+}
+
+func TestGetopt(t *testing.T) {
+	flags := []string{"-a -# -k= -i[=] -name= --key= --color[=] --pair=="}
+	for _, tt := range []struct {
+		getopt    Getopt
+		src, want string
+	}{
+		{Getopt{}, "-ak1 x -k -a -i y -iz", "-a -k=1 x -k=-a -i y -i=z"},
+		{Getopt{}, "--key v --color x --color=y --pair 1 2 z", "--key=v --color x --color=y --pair=1 z"},
+		{Getopt{}, "-20 -name n - -- -a", "-#=20 -name=n - -a"},
+		{Getopt{}, "-z --ke v", "-z! --ke! v"},
+		{Getopt{}, `"$x" "a$x" "--key=$x" "-k$x" -k $x *`, "? a${_} --key=${_} -k ? -k=${_} ? ?"},
+		{Getopt{Abbreviate: true}, "--ke v", "--key=v"},
+		{Getopt{InOrder: true}, `-a x -z "$x"`, "-a x -z ${_}"},
+		{Getopt{SingleDash: true}, "--name n -ak", "-name=n -ak!"},
+	} {
+		var got []string
+		tt.getopt.Flags = flags
+		for arg := range tt.getopt.Scan(mustParse(t, "p "+tt.src).Commands[0].Args()) {
+			switch {
+			case arg.Kind == Operand:
+				got = append(got, arg.Word.String())
+			case arg.Kind == Unsure:
+				got = append(got, "?")
+			case arg.List < 0:
+				got = append(got, arg.Name+"!")
+			case arg.HasValue:
+				got = append(got, arg.Name+"="+arg.Value.String())
+			default:
+				got = append(got, arg.Name)
+			}
+		}
+		if strings.Join(got, " ") != tt.want {
+			t.Errorf("%s\n got %s\nwant %s", tt.src, strings.Join(got, " "), tt.want)
 		}
 	}
 }

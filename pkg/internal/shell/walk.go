@@ -29,8 +29,11 @@ type frame struct {
 	base  int   // the offset of src in the script
 	whole *Span // if set, src is not in the script verbatim and this is its span
 	posix bool  // src may be run by a shell without bash's extensions
-	env   []Assign
-	via   []string
+
+	substituting bool // within a command substitution
+
+	env []Assign
+	via []string
 }
 
 func newWalker(src string) *walker {
