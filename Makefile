@@ -30,7 +30,7 @@ ifneq ($(SHIMS),)
 endif
 
 test-sandbox: ## Run the catalog's read-only examples under bubblewrap, and fail if one writes
-	go test -tags sandbox -timeout 30m ./pkg/internal/catalog/...
+	go test -tags sandbox -count 1 -timeout 30m -v -run 'Sandbox|WriteNothing' ./pkg/internal/catalog
 
 # Go's test cache knows nothing of the hosts or of the pmode that these tests build.
 test-hosts: hosts ## Test against the real agent programs (Linux, tmux, Node 22.19 or later)
