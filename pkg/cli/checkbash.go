@@ -92,6 +92,9 @@ func (a *app) runCheckBash(opts checkBashOptions, arg string) error {
 	for _, part := range r.Parts {
 		result.Parts = append(result.Parts, checkedPart{command[part.Start:part.End], part})
 	}
+	if r.Verdict == readonly.NetworkRead && !r.ReadOnly {
+		defer a.warn("The config's networkReads does not count this network read as read-only.")
+	}
 	return cmp.Or(a.report(result, func() { a.printParts(command, r) }), answer(r.ReadOnly))
 }
 
