@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/config"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/session"
 	"github.com/pmode/pmode/pkg/internal/text"
@@ -85,10 +86,16 @@ func (a *app) read() (scope, *session.State, error) {
 		return s, nil, err
 	}
 	st, err := s.Read(s.ref)
-	if err == nil && st.Config.Broken() != "" {
-		a.warn("pmode: only reads pass: %s", st.Config.Broken())
+	if err == nil {
+		a.warnIfBroken(st.Config)
 	}
 	return s, st, err
+}
+
+func (a *app) warnIfBroken(c config.Config) {
+	if faults := c.Faults(); faults != "" {
+		a.warn("pmode: only reads pass until the config is corrected: %s", faults)
+	}
 }
 
 // do carries out an action and reports what it did.

@@ -112,9 +112,7 @@ func (a *app) readonlyOptions() (readonly.Options, error) {
 		}
 		cfg = st.Config
 	}
-	if broken := cfg.Broken(); broken != "" {
-		a.warn("pmode: %s", broken)
-	}
+	a.warnIfBroken(cfg)
 	return readonly.Options{NetworkReads: readonly.NetworkReads(cfg.NetworkReads), ReadOnlyCommands: cfg.ReadOnlyCommands}, nil
 }
 

@@ -32,7 +32,12 @@ func (a *app) runInspect(name string, audience inspect.Audience) error {
 	if err != nil {
 		return err
 	}
-	s, st, err := a.read()
+	s, err := a.open()
+	if err != nil {
+		return err
+	}
+	// Not a.read, whose warning quotes a broken file: the views report it themselves.
+	st, err := s.Read(s.ref)
 	if err != nil {
 		return err
 	}

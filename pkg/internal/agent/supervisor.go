@@ -101,7 +101,7 @@ func (s *Supervisor) prepare(st *session.State) error {
 // config stays in force. It returns what is broken.
 func (s *Supervisor) load(st *session.State) (broken string) {
 	st.Config = s.Loader(st.Root).Load()
-	broken = st.Config.Broken()
+	broken = st.Config.Faults()
 	if pinned, _ := st.Pinned(); broken != "" && pinned != nil {
 		st.Config = *pinned
 	} else if broken == "" && st.Conversation != nil {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/gate"
@@ -147,6 +148,17 @@ func expand[T comparable](c Config, key string, builtin, added []T) []T {
 		seen[entry] = true
 		return repeat
 	})
+}
+
+// Faults is Broken for the user: every such fault, with its place and its details.
+func (c Config) Faults() string {
+	var faults []string
+	for _, d := range c.Diagnostics {
+		if d.Breaks {
+			faults = append(faults, d.String())
+		}
+	}
+	return strings.Join(faults, "\n")
 }
 
 // Broken says which source may have lost a restriction, and what to do about it.

@@ -34,11 +34,10 @@ func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
 
 	cfg := sup.Loader(ref.Root).Load()
 	for _, d := range cfg.Diagnostics {
-		// Agents may run doctor, so it quotes no more of a file than their own view does.
 		if d.Breaks {
-			add(host.Failure, d.Redacted(), "correct the file, then run `pmode automode reload`; `pmode automode config` has details")
+			add(host.Failure, d.String(), "correct it, then run `pmode automode reload`; until then only reads pass")
 		} else {
-			add(host.Warning, d.Redacted(), "`pmode automode config` has details")
+			add(host.Warning, d.String(), "attend to it, then run `pmode automode reload`")
 		}
 	}
 	if len(cfg.Diagnostics) == 0 {
