@@ -132,6 +132,9 @@ func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = Quote(word)
+		if i == 0 && quoted[i] == word && strings.Contains(word, "=") {
+			quoted[i] = "'" + word + "'" // or it would be an assignment
+		}
 	}
 	return strings.Join(quoted, " ")
 }
