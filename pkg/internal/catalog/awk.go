@@ -154,7 +154,7 @@ func (s *awkScanner) output() *objection {
 		return nil
 	}
 	s.take(">")
-	if file, ok := s.file(); !ok || !Discards(shell.Literal(file)) {
+	if file, ok := s.file(); !ok || !isStream(file) {
 		return &objection{Mutating, "redirects print to a file"}
 	}
 	return nil

@@ -98,6 +98,10 @@ type objection struct {
 
 func notUnderstood() *objection { return &objection{Unknown, "has a program that is not understood"} }
 
+// isStream leaves out /dev/fd/N, which sed and awk would really open: if the
+// shell closed that descriptor, it is one of their input files.
+func isStream(file string) bool { return shell.HasWord("/dev/null /dev/stdout /dev/stderr", file) }
+
 // scanProgram judges the program that words hold, a line each.
 func scanProgram(c Call, words []shell.Word, scan func(string) *objection) Finding {
 	if len(words) == 0 {

@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"strings"
-
-	"github.com/pmode/pmode/pkg/internal/shell"
-)
+import "strings"
 
 func checkSed(c Call) Finding {
 	scripts := c.Values("-e --expression")
@@ -100,17 +96,14 @@ func (s *sedScanner) command() *objection {
 		ok = !strings.HasPrefix(s.rest, "#") // which some versions take for part of the label
 	case 'a', 'c', 'i':
 		ok = s.text()
-	case 'y':
+	case 's', 'y':
 		delimiter := s.next()
-		ok = s.delimited(delimiter, false) && s.delimited(delimiter, false)
-	case 's':
-		delimiter := s.next()
-		ok = s.delimited(delimiter, true) && s.delimited(delimiter, false)
+		ok = s.delimited(delimiter, name == 's') && s.delimited(delimiter, false)
 		if s.skip(digits + blanks + "gpiImM"); ok && s.rest != "" && s.at("ew") {
 			return s.command()
 		}
 	case 'w', 'W':
-		if s.skip(blanks); !Discards(shell.Literal(s.line())) {
+		if s.skip(blanks); !isStream(s.line()) {
 			return &objection{Mutating, "has a w command, which writes a file"}
 		}
 	case 'e':
@@ -130,12 +123,15 @@ func (s *sedScanner) text() bool {
 		return false
 	}
 	for !s.at("\n") {
-		if s.next() == '\\' && s.next() == '\n' && s.afterLabel {
+		if s.next() == '\\' && !s.escape() {
 			return false
 		}
 	}
 	return true
 }
+
+// escape reads the byte after a backslash.
+func (s *sedScanner) escape() bool { return s.next() != '\n' || !s.afterLabel }
 
 // delimited reads up to and over a closing delimiter.
 func (s *sedScanner) delimited(delimiter byte, regexp bool) bool {
@@ -149,7 +145,7 @@ func (s *sedScanner) delimited(delimiter byte, regexp bool) bool {
 		case b == 0 || b == '\n':
 			return false
 		case b == '\\':
-			if s.next() == '\n' && s.afterLabel {
+			if !s.escape() {
 				return false
 			}
 		case b == '[' && regexp && !s.bracket():

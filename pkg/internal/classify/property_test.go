@@ -67,11 +67,10 @@ func TestEquivalentSpellingsAgree(t *testing.T) {
 		}
 	}
 	check(t, func(t *rapid.T) {
-		var plain, spelled []string
-		setup := ""
+		var setup, plain, spelled []string
 		for i, word := range rapid.SampledFrom(commands).Draw(t, "command") {
 			cut, name := rapid.IntRange(0, len(word.Text)).Draw(t, "cut"), "v"+strings.Repeat("_", i)
-			setup += name + "=" + shell.Quote(word.Text) + "; "
+			setup = append(setup, name+"="+shell.Quote(word.Text)+"; ")
 			plain = append(plain, shell.Quote(word.Text))
 			spelled = append(spelled, rapid.SampledFrom([]string{
 				shell.Quote(word.Text[:cut]) + shell.Quote(word.Text[cut:]),
@@ -81,7 +80,7 @@ func TestEquivalentSpellingsAgree(t *testing.T) {
 			}).Draw(t, "spelling"))
 		}
 		a := strings.Join(plain, " ")
-		b := setup + rapid.SampledFrom([]string{"", "command ", "env ", "timeout 5 "}).Draw(t, "wrapper") + strings.Join(spelled, " \t")
+		b := strings.Join(setup, "") + rapid.SampledFrom([]string{"", "command ", "env ", "timeout 5 "}).Draw(t, "wrapper") + strings.Join(spelled, " \t")
 		if x, y := Source(a, Options{}), Source(b, Options{}); x.Verdict != y.Verdict {
 			t.Fatalf("%s is %s, but\n%s is %s: %s", a, x.Verdict, b, y.Verdict, y.Reason)
 		}

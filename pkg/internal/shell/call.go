@@ -14,9 +14,12 @@ func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
 	}
 	c := Command{Span: w.stmtSpan(s), Dirs: w.dirs()}
 	if len(call.Args) == 0 {
-		for _, a := range call.Assigns {
-			c.Assigns = append(c.Assigns, w.assignment(a)...)
-		}
+		// Shells differ on whether redirections see these assignments.
+		w.maybeIf(len(s.Redirs) > 0, func() {
+			for _, a := range call.Assigns {
+				c.Assigns = append(c.Assigns, w.assignment(a)...)
+			}
+		})
 		c.Redirects = w.redirections(s.Redirs)
 		w.emit(c)
 		return
@@ -31,11 +34,7 @@ func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
 	w.eachReading(func() { readings = append(readings, w.fields(call.Args)) })
 	c.Assigns = w.prefix(call.Assigns)
 	for _, c.Words = range readings {
-		if len(readings) == 1 {
-			w.run(c)
-		} else {
-			w.maybe(func() { w.run(c) })
-		}
+		w.maybeIf(len(readings) > 1 || len(s.Redirs) > 0 && !isChdir(s), func() { w.run(c) })
 	}
 }
 
@@ -54,8 +53,12 @@ func (w *walker) stmtSpan(s *syntax.Stmt) Span {
 // prefix returns the assignments that stand before a program.
 func (w *walker) prefix(list []*syntax.Assign) []Assign {
 	var assigns []Assign
-	for _, a := range list {
-		for _, v := range w.assigned(a) {
+	for i, a := range list {
+		vs := w.assigned(a)
+		if i > 0 && strings.Contains(w.between(a.Pos(), a.End()), "$") {
+			vs = vs.union(unknown()) // it may use the one before
+		}
+		for _, v := range vs {
 			assigns = append(assigns, Assign{w.span(a), a.Name.Value, v.word(w.span(a)), true})
 		}
 	}
@@ -133,10 +136,7 @@ func (w *walker) declaration(d *syntax.DeclClause) {
 	c.Words = []Word{{Span: w.span(d.Variant), Text: d.Variant.Value}}
 	// Every value is expanded before the first is assigned, and local fails
 	// outside a function, so the old values stay possible.
-	walk := func(f func()) { f() }
-	if len(d.Args) > 1 || d.Variant.Value == "local" && !w.inFunction() || w.posix && d.Variant.Value != "export" {
-		walk = w.maybe
-	}
+	doubtful := len(d.Args) > 1 || d.Variant.Value == "local" && !w.inFunction() || w.posix && d.Variant.Value != "export"
 	for _, a := range d.Args {
 		span := w.span(a)
 		switch {
@@ -147,7 +147,7 @@ func (w *walker) declaration(d *syntax.DeclClause) {
 			w.subscript(a.Index)
 			c.Words = append(c.Words, Word{Span: span, Text: a.Name.Value})
 		default:
-			walk(func() { c.Assigns = append(c.Assigns, w.assignment(a)...) })
+			w.maybeIf(doubtful, func() { c.Assigns = append(c.Assigns, w.assignment(a)...) })
 			c.Words = append(c.Words, textValue(a.Name.Value+"=").concat(c.Assigns[len(c.Assigns)-1].Value.value()).word(span))
 		}
 	}

@@ -37,9 +37,10 @@ func (w *walker) partEffects(parts []syntax.WordPart) {
 			if p.Bracket {
 				w.bashOnly(p, "$[…]")
 			}
-			w.nest(func() { w.arithmetic(p.X) })
+			// Earlier words, and the shell itself if this is a redirection, miss what it assigns.
+			w.maybe(func() { w.nest(func() { w.arithmetic(p.X) }) })
 		case *syntax.ParamExp:
-			w.nest(func() { w.parameterEffects(p) })
+			w.maybe(func() { w.nest(func() { w.parameterEffects(p) }) })
 			if next := textAt(parts, i+1); p.Short && strings.HasPrefix(next, "[") {
 				w.zshSubscript(p, next)
 			}
@@ -133,7 +134,7 @@ func (w *walker) operand(word *syntax.Word) {
 	if word == nil {
 		return
 	}
-	w.maybe(func() { w.effects(word) })
+	w.effects(word)
 	for i, part := range word.Parts {
 		text, risky := textAt(word.Parts, i), "(`"
 		if quoted, ok := part.(*syntax.SglQuoted); ok {

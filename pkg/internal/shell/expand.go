@@ -31,7 +31,7 @@ func (f field) word(span Span) Word {
 	w.Pipe = f.pipe
 	if f.splits {
 		w.Many, w.Splits, w.Numeric = true, true, false
-		w.Dash = w.Dash || f.loose
+		w.Dash = w.Dash || f.loose || strings.Contains(w.Pattern, "*-")
 	}
 	return w
 }

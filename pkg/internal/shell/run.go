@@ -63,7 +63,10 @@ func (w *walker) builtin(c Command) {
 	case "eval":
 		c.Wraps = true
 		w.emit(c)
-		w.within(c, func() { w.maybe(func() { w.nested(join(args)) }) })
+		w.within(c, func() {
+			w.maybe(func() { w.export(w.env) })
+			w.maybe(func() { w.nested(join(args)) })
+		})
 		return
 	case "trap":
 		if i := slices.IndexFunc(args, func(a Word) bool { return !a.Is("--") }); i >= 0 && len(args) > i+1 && !args[i].Dash {

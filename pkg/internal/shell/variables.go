@@ -99,6 +99,14 @@ func (w *walker) maybe(f func()) {
 	}
 }
 
+func (w *walker) maybeIf(doubtful bool, f func()) {
+	if doubtful {
+		w.maybe(f)
+	} else {
+		f()
+	}
+}
+
 // subshell walks code whose assignments do not outlive it.
 func (w *walker) subshell(f func()) {
 	mark := len(w.log)
@@ -179,6 +187,7 @@ func (w *walker) moveTo(dirs values) {
 		// directories reached if all succeed and if all fail.
 		dirs = slices.Concat(dirs[:4], dirs[len(dirs)-4:], values{{{kind: noDash}}})
 	}
+	w.spend(8 * len(dirs))
 	w.set(visited, w.get(visited).union(w.get(cwd)))
 	w.set("OLDPWD", w.get(cwd))
 	w.set(cwd, dirs)

@@ -165,6 +165,13 @@ func inDir(dir value, target Word) value {
 	case target.Dynamic && target.Text == "":
 		return value{{kind: noDash}}
 	}
+	const longest = 1024
+	if dir.size()+to.size() > longest {
+		return value{{kind: noDash}}
+	}
+	if last := len(dir) - 1; last >= 0 && dir[last].kind == fixed && target.IsLiteral() {
+		return dir[:last].concat(textValue(dir[last].text + "/" + target.Text))
+	}
 	return dir.concat(textValue("/")).concat(to)
 }
 

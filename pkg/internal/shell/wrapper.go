@@ -141,6 +141,9 @@ func (w *walker) unwrap(p *wrapper, c Command) {
 		scope = w.maybe // these can run a builtin in the current shell
 	}
 	scope(func() {
+		if HasWord("env exec", c.Name()) && slices.ContainsFunc(c.Own, func(a Word) bool { return a.Dash }) {
+			w.set("HOME", w.get("HOME").union(unknown())) // it may have been unset
+		}
 		for _, flag := range r.flags {
 			switch flag.List {
 			case chdirFlag:
@@ -220,7 +223,7 @@ func (w *walker) shell(c Command) {
 func (w *walker) child(script Word, args []Word, posix bool) {
 	w.subshell(func() {
 		w.doubt() // only exported variables reach it
-		w.export(w.env)
+		w.maybe(func() { w.export(w.env) })
 		w.setArguments(args, true)
 		w.posix = posix
 		w.redirects = slices.DeleteFunc(slices.Clone(w.redirects), func(r Redirect) bool { return r.Op == Here })
