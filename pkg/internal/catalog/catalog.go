@@ -141,7 +141,7 @@ func Lookup(name string) *Program {
 
 func named(programs []Program, name string) *Program {
 	for i := range programs {
-		if p := &programs[i]; len(p.Name) >= len(name) && shell.HasWord(p.Name, name) {
+		if p := &programs[i]; p.Name == name || len(p.Name) > len(name)+1 && shell.HasWord(p.Name, name) {
 			return p
 		}
 	}

@@ -30,7 +30,7 @@ func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
 			w.bashOnly(r, "&>")
 		}
 	}
-	var readings [][]Word
+	readings := make([][]Word, 0, 1)
 	w.eachReading(func() { readings = append(readings, w.fields(call.Args)) })
 	c.Assigns = w.prefix(call.Assigns)
 	for _, c.Words = range readings {

@@ -57,7 +57,7 @@ func (w *walker) fields(words []*syntax.Word) []Word {
 	fields := make([]Word, 0, len(words))
 	for i, word := range words {
 		span := w.span(word)
-		if text := plainText(word); text != "" && !strings.ContainsAny(text, `\*?[{~`) {
+		if text, ok := simpleText(word); ok {
 			fields = append(fields, Literal(text))
 			fields[len(fields)-1].Span = span
 			continue
@@ -67,6 +67,23 @@ func (w *walker) fields(words []*syntax.Word) []Word {
 		}
 	}
 	return fields
+}
+
+// simpleText returns the value of a word that has nothing to expand, as most have not.
+func simpleText(word *syntax.Word) (string, bool) {
+	if len(word.Parts) != 1 {
+		return "", false
+	}
+	switch p := word.Parts[0].(type) {
+	case *syntax.Lit:
+		return p.Value, p.Value != "" && !strings.ContainsAny(p.Value, `\*?[{~`)
+	case *syntax.SglQuoted:
+		return p.Value, !p.Dollar
+	case *syntax.DblQuoted:
+		text := textAt(p.Parts, 0)
+		return text, !p.Dollar && len(p.Parts) == 1 && text != "" && !strings.Contains(text, `\`)
+	}
+	return "", false
 }
 
 func (w *walker) split(word *syntax.Word, program bool) []field {

@@ -237,8 +237,8 @@ func (g Getopt) complete(prefix string) string {
 // HasWord reports whether word is in list, whose words are separated by spaces.
 // Such lists cost nothing at start-up, unlike maps.
 func HasWord(list, word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
+	if len(list) <= len(word)+1 || word == "" {
+		return list == word && word != "" && !strings.Contains(word, " ")
 	}
 	for from := 0; ; {
 		i := strings.Index(list[from:], word)
@@ -247,7 +247,7 @@ func HasWord(list, word string) bool {
 		}
 		start, end := from+i, from+i+len(word)
 		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 		from = start + 1
 	}

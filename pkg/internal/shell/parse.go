@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -118,6 +119,7 @@ func (w *walker) source(src string) error {
 	outer := w.src
 	w.src = src
 	defer func() { w.src = outer }()
+	w.script.Commands = slices.Grow(w.script.Commands, 4)
 	w.stmts(file.Stmts)
 	w.checkBytes()
 	return nil

@@ -173,6 +173,8 @@ func (vs values) summary() value {
 	return value{{kind: anything}}
 }
 
-func isNumeral(s string) bool { return strings.TrimLeft(s, "0123456789+-. ") == "" }
+func isNumeral(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return (r < '0' || r > '9') && r != '+' && r != '-' && r != '.' && r != ' ' })
+}
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

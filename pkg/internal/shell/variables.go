@@ -172,7 +172,7 @@ func (w *walker) doubt() {
 
 func (w *walker) dirs() []Word {
 	if _, moved := w.vars[cwd]; !moved {
-		return []Word{{Root: Start, shown: "$PWD"}}
+		return w.start[:]
 	}
 	dirs := make([]Word, len(w.vars[cwd]))
 	for i, dir := range w.vars[cwd] {

@@ -17,6 +17,7 @@ type walker struct {
 	redirects []Redirect // of the enclosing groups
 	upstream  *source    // the stage of a pipeline whose output the current one reads
 	readings  readings
+	start     [1]Word // the Dirs of every command before a cd
 
 	depth int
 	fuel  int // work left, so that time stays linear in the script's length
@@ -37,7 +38,12 @@ type frame struct {
 }
 
 func newWalker(src string) *walker {
-	return &walker{script: &Script{Source: src}, frame: frame{src: src}, fuel: 200_000 + 4*len(src)}
+	return &walker{
+		script: &Script{Source: src},
+		frame:  frame{src: src},
+		start:  [1]Word{{Root: Start, shown: "$PWD"}},
+		fuel:   200_000 + 4*len(src),
+	}
 }
 
 func (w *walker) finish() (*Script, error) {
@@ -281,7 +287,10 @@ func (w *walker) forClause(c *syntax.ForClause) {
 		if items == nil || c.Select {
 			items = items.union(unknown())
 		}
-		w.loop(func() { w.assign(w.span(head.Name), head.Name.Value, items); w.stmts(c.Do) })
+		w.maybe(func() {
+			w.set(head.Name.Value, items) // so that most loops settle in one pass
+			w.loop(func() { w.assign(w.span(head.Name), head.Name.Value, items); w.stmts(c.Do) })
+		})
 	}
 }
 
