@@ -70,24 +70,32 @@ func (p *Program) judge(call Call, in inherited) Finding {
 	if len(call.Args) == 1 && call.Args[0].IsLiteral() && (call.Args[0].Text == "--help" && !in.noInfo || shell.HasWord(p.Info, call.Args[0].Text)) {
 		return Finding{}
 	}
+	if p.takesAnything() && p.Check == nil && p.MaxOperands == 0 {
+		call.Args = nil // none of them can matter
+	}
 	var found Finding
-	var operands []shell.Arg
+	firstOperand := 0
 	for arg := range p.getopt(in).Scan(call.Args) {
 		if p.Subcommands != nil && (arg.Kind != shell.Flag || arg.List < 0 && named(p.Subcommands, "*") != nil) {
 			return found.Or(p.check(call, found)).Or(p.judgeSubcommand(call, arg, in))
 		}
 		if arg.Kind == shell.Flag {
-			call.Flags = append(call.Flags, arg)
+			if p.Check != nil || p.Unless != "" {
+				call.Flags = append(call.Flags, arg)
+			}
 			found = found.Or(p.judgeFlag(call, arg))
 			continue
 		}
 		if arg.Kind == shell.Unsure && !p.takesAnything() && (!p.noDigitFlags || !arg.Word.Numeric || arg.Word.Text != "") {
 			found = found.Or(unsure(call, arg.Word))
 		}
-		operands, call.Operands = append(operands, arg), append(call.Operands, arg.Word)
+		if call.Operands == nil {
+			firstOperand, call.Operands = arg.Index, make([]shell.Word, 0, len(call.Args)-arg.Index)
+		}
+		call.Operands = append(call.Operands, arg.Word)
 	}
 	if !p.isLifted(call.Flags) {
-		found = found.Or(p.judgeUse(call, operands))
+		found = found.Or(p.judgeUse(call, firstOperand))
 	}
 	found = found.Or(p.check(call, found))
 	if in.network != ReadOnly {
@@ -168,7 +176,8 @@ func isOneOf(list string, value shell.Word) bool {
 }
 
 // judgeUse applies the rules that Unless lifts.
-func (p *Program) judgeUse(call Call, operands []shell.Arg) Finding {
+func (p *Program) judgeUse(call Call, firstOperand int) Finding {
+	operands := call.Operands
 	switch {
 	case p.Mutates != "":
 		return call.Finding(Mutating, call.Word, p.Mutates)
@@ -177,16 +186,16 @@ func (p *Program) judgeUse(call Call, operands []shell.Arg) Finding {
 	case p.MaxOperands == 0 || len(operands) == 0:
 		return Finding{}
 	}
-	if i := slices.IndexFunc(operands, func(a shell.Arg) bool { return a.Word.Many }); i >= 0 {
-		return call.Finding(Unknown, operands[i].Word, "gets a word that could become too many operands")
+	if i := slices.IndexFunc(operands, func(w shell.Word) bool { return w.Many }); i >= 0 {
+		return call.Finding(Unknown, operands[i], "gets a word that could become too many operands")
 	}
 	limit := max(p.MaxOperands, 0)
 	switch last := call.Args[len(call.Args)-1]; {
 	case len(operands) > limit && p.Extra != "":
-		return call.Finding(Mutating, operands[limit].Word, p.Extra)
+		return call.Finding(Mutating, operands[limit], p.Extra)
 	case len(operands) > limit:
-		return call.Finding(Unknown, operands[limit].Word, "is not known to be read-only with this operand")
-	case p.Extra != "" && !strings.Contains(call.Name, " ") && len(call.Args)-operands[0].Index > limit:
+		return call.Finding(Unknown, operands[limit], "is not known to be read-only with this operand")
+	case p.Extra != "" && !strings.Contains(call.Name, " ") && len(call.Args)-firstOperand > limit:
 		// BSD programs take every word after the first operand for another.
 		return call.Finding(Unknown, last, "may take a flag after an operand for another operand; put the flags first")
 	}

@@ -119,7 +119,7 @@ func (w *walker) source(src string) error {
 	outer := w.src
 	w.src = src
 	defer func() { w.src = outer }()
-	w.script.Commands = slices.Grow(w.script.Commands, 4)
+	w.script.Commands = slices.Grow(w.script.Commands, 3) // most scripts are this short
 	w.stmts(file.Stmts)
 	w.checkBytes()
 	return nil

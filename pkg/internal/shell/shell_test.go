@@ -91,6 +91,7 @@ func TestDirs(t *testing.T) {
 		{`cd && cd b && a`, `$HOME/b`},
 		{`(cd ~); a`, `$PWD`},
 		{`cd /b && c || a`, `/b $PWD`},
+		{`cd b; cd c; cd d; cd e; cd f; cd g; cd /h || exit; a`, `/h`},
 		{`env -C /b a`, `/b`},
 		{`cd "$x" && a`, `${_}`},
 	} {
@@ -143,6 +144,7 @@ func TestSyntaxError(t *testing.T) {
 func TestLimits(t *testing.T) {
 	nested := func(n int) string { return strings.Repeat("$(a ", n) + strings.Repeat(")", n) }
 	mustParse(t, nested(MaxDepth))
+	mustParse(t, strings.Repeat("for i in 1 2; do cd a; b; cd ..; done; ", 20))
 	mustParse(t, strings.Repeat("a && ", 20_000)+"a")
 	for name, src := range map[string]string{
 		"size":          strings.Repeat("a", MaxBytes+1),

@@ -96,6 +96,9 @@ func (w *walker) maybe(f func()) {
 			return
 		}
 		w.vars[c.name] = w.vars[c.name].union(old)
+		if c.name == cwd || c.name == visited {
+			w.vars[c.name] = fewDirs(w.vars[c.name])
+		}
 	}
 }
 
@@ -182,16 +185,22 @@ func (w *walker) dirs() []Word {
 }
 
 func (w *walker) moveTo(dirs values) {
-	if len(dirs) > maxValues/4 {
-		// Each cd that may fail doubles the list. The ends of it are the
-		// directories reached if all succeed and if all fail.
-		dirs = slices.Concat(dirs[:4], dirs[len(dirs)-4:], values{{{kind: noDash}}})
-	}
-	w.spend(8 * len(dirs))
-	w.set(visited, w.get(visited).union(w.get(cwd)))
-	w.set("OLDPWD", w.get(cwd))
+	w.spend(16 * len(dirs))
+	old := w.get(cwd)
+	w.set(visited, fewDirs(w.get(visited).union(old)))
+	w.set("OLDPWD", old)
+	dirs = fewDirs(dirs)
 	w.set(cwd, dirs)
 	w.set("PWD", dirs)
+}
+
+// fewDirs shortens a list that each cd which may fail doubles. Its ends are
+// the directories reached if all succeed and if all fail.
+func fewDirs(dirs values) values {
+	if len(dirs) <= maxValues/4 {
+		return dirs
+	}
+	return slices.Concat(dirs[:4], dirs[len(dirs)-4:], values{{{kind: noDash}}})
 }
 
 func (w *walker) chdir(target Word) {
