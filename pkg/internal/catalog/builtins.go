@@ -32,7 +32,7 @@ var builtins = []Program{
 	{
 		Name: "export local declare typeset", Flags: "-f -F -p -x", InOrder: true, Check: checkDeclare,
 		Pass: []string{"export LC_ALL=C", "export GIT_PAGER=cat", "declare -p x", "declare -F", "f() { local x=$1; }"},
-		Fail: []string{"export GIT_TRACE=/tmp/x", "declare -i n=x", "declare -n r=PATH", `export "$x"`, "export -f ls", "declare +x x"},
+		Fail: []string{"export GIT_TRACE=/tmp/x", "declare -i n=x", "declare -n r=PATH", `export "$x"`, "export -f ls", "declare +x x", "typeset -F x", "declare -p x=a"},
 	},
 	{
 		Name: "set", Flags: "-e -E -f -u -v -x", Values: []Value{{"-o=", shellOptions}}, InOrder: true, Check: checkSet,
@@ -150,6 +150,14 @@ func checkRead(c Call) Finding {
 func checkDeclare(c Call) Finding {
 	if c.Has("-f -F") && (c.Name == "export" || c.Has("-x")) {
 		return c.Finding(Unknown, c.Word, "passes a function to other shells")
+	}
+	if c.Has("-F") && len(c.Operands) > 0 {
+		return c.Finding(Unknown, c.Operands[0], "-F in zsh makes a variable whose values are evaluated as arithmetic")
+	}
+	for _, word := range c.Operands {
+		if c.Has("-f -p") && strings.Contains(word.Text, "=") {
+			return c.Finding(Unknown, word, "may or may not assign with these flags")
+		}
 	}
 	return Finding{}
 }

@@ -73,10 +73,19 @@ func outputKind(command string) kind {
 	if operands, ok := strings.CutPrefix(command, "seq "); ok && isDigits(strings.ReplaceAll(operands, " ", "")) {
 		return digits
 	}
-	if operands, ok := strings.CutPrefix(command, "git merge-base"); ok && !strings.Contains(operands, " -") && !strings.Contains(operands, "\x00") {
+	if (strings.HasPrefix(command, "git merge-base ") || strings.HasPrefix(command, "git rev-list ")) && printsOnlyHashes(command) {
 		return names
 	}
 	return anything
+}
+
+func printsOnlyHashes(command string) bool {
+	for word := range strings.FieldsSeq(command) {
+		if word == "\x00" || word[0] == '-' && !isDigits(word[1:]) && !HasWord("-n --all --first-parent --fork-point --no-merges --reverse", word) {
+			return false
+		}
+	}
+	return true
 }
 
 // A source is the command whose output a stage of a pipeline reads.

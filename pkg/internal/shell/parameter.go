@@ -43,7 +43,7 @@ func (e *expansion) parameter(p *syntax.ParamExp, next string, q quoting) {
 // element returns what is known of any element of an array, or of none.
 func (e *expansion) element(name string) value {
 	switch summary := e.get(name).summary(); {
-	case e.get(name).union(nil).covers(value{{kind: digits}}) && len(e.get(name)) == 1:
+	case len(e.get(name)) == 1 && e.get(name).covers(value{{kind: digits}}):
 		return value{{kind: digits}}
 	case summary[0].kind == noDash && e.vars[name+array] != nil:
 		return summary
@@ -92,15 +92,46 @@ func (e *expansion) operated(name string, exp *syntax.Expansion) value {
 			}
 			return v
 		}
-	case syntax.RemSmallSuffix, syntax.RemLargeSuffix:
-		if known && exp.Word != nil && plainText(exp.Word) != "" && isPlain(plainText(exp.Word)) {
-			return textValue(strings.TrimSuffix(text, plainText(exp.Word)))
+	case syntax.RemSmallSuffix, syntax.RemLargeSuffix, syntax.RemSmallPrefix, syntax.RemLargePrefix:
+		if rest, ok := trim(text, exp); ok && known {
+			return textValue(rest)
 		}
-		if !v.mayLeadWithDash() {
+		if (exp.Op == syntax.RemSmallSuffix || exp.Op == syntax.RemLargeSuffix) && !v.mayLeadWithDash() {
 			return value{{kind: noDash}}
 		}
 	}
 	return value{{kind: anything}}
+}
+
+// trim removes a prefix or suffix that is plain text, perhaps with a * on its
+// outer side, as in ${f%.go} and ${f##*/}.
+func trim(text string, exp *syntax.Expansion) (string, bool) {
+	if exp.Word == nil {
+		return "", false
+	}
+	prefix := exp.Op == syntax.RemSmallPrefix || exp.Op == syntax.RemLargePrefix
+	cutStar, index := strings.CutSuffix, strings.Index
+	if prefix {
+		cutStar = strings.CutPrefix
+	}
+	if exp.Op == syntax.RemLargePrefix || exp.Op == syntax.RemSmallSuffix {
+		index = strings.LastIndex
+	}
+	mark, star := cutStar(plainText(exp.Word), "*")
+	switch i := index(text, mark); {
+	case mark == "" || !isPlain(mark) || strings.ContainsAny(mark[:1], "=%"):
+		return "", false
+	case !star && prefix:
+		return strings.TrimPrefix(text, mark), true
+	case !star:
+		return strings.TrimSuffix(text, mark), true
+	case i < 0:
+		return text, true
+	case prefix:
+		return text[i+len(mark):], true
+	default:
+		return text[:i], true
+	}
 }
 
 // zshRewrites reports whether zsh, which reads $x[2,3] as a substring and $x:t

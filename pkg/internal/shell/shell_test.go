@@ -45,6 +45,7 @@ func TestCommands(t *testing.T) {
 		{`a {b,c}.d {1..3} {~,x}/y`, `a|b.d|c.d|1|2|3|$HOME/y|x/y`},
 		{`x=1; a $x "${x}p"`, `a|1|1p`},
 		{`x="b c"; a $x`, `a|b|c; a|b c`},
+		{`x=a.b.c; p ${x%.*} ${x%%.*} ${x#*.} ${x##*.} ${x%.c} ${x#a} ${x%/*} ${x%?}`, `p|a.b|a|b.c|c|a.b|.b.c|a.b.c|${_}`},
 		{`x=1; (x=2); a $x`, `a|1`},
 		{`x=1; b && x=2; a $x`, `b; a|2; a|1`},
 		{`x=1; b | x=2; a $x`, `b; a|2; a|1`},
