@@ -152,6 +152,7 @@ func BenchmarkLength(b *testing.B) {
 		{"pipeline", "ls", " | cat"},
 		{"words", "sort", " -r 'a'"},
 		{"word", "sort a", `\b"c"$HOME`},
+		{"escapes", "sort ~/", `\b`},
 		{"sed", "sed ", "s/a/b/\\;"},
 		{"cd", "", "cd a; "},
 	} {

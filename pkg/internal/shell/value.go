@@ -91,13 +91,13 @@ func (v value) word(span Span) Word {
 		w.Text = s
 		return w
 	}
-	var pattern, shown strings.Builder
+	var text, pattern, shown strings.Builder
 	w.Numeric = true
 	for _, p := range v {
 		switch {
 		case p.kind == fixed:
 			if !w.Glob && !w.Dynamic {
-				w.Text += p.text
+				text.WriteString(p.text)
 			}
 			pattern.WriteString(escapeGlob(p.text))
 			shown.WriteString(p.text)
@@ -124,7 +124,7 @@ func (v value) word(span Span) Word {
 		}
 		w.Numeric = w.Numeric && p.kind == integer
 	}
-	if w.shown = shown.String(); w.Glob || w.Dynamic {
+	if w.Text, w.shown = text.String(), shown.String(); w.Glob || w.Dynamic {
 		w.Pattern = pattern.String()
 	}
 	return w
