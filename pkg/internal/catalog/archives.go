@@ -86,8 +86,7 @@ func checkTar(c Call) Finding {
 	c, found := withTarBundle(c)
 	files := c.Values("-f --file")
 	for _, file := range files {
-		host, _, isPath := strings.Cut(file.Text, "/")
-		if file.Root == shell.NoRoot && (strings.Contains(host, ":") || file.Dynamic && !isPath) {
+		if mayNameHost(file) {
 			found = found.Or(c.Finding(Unknown, file, "runs a remote shell if the archive's name has a colon; put ./ before it"))
 		}
 	}

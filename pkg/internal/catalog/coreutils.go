@@ -6,12 +6,13 @@ import (
 	"github.com/pmode/pmode/pkg/internal/shell"
 )
 
-// coreutils are the programs that every Unix has. Those that can only write are in [writers].
+// coreutils are the programs that every Unix has, and the g names that Homebrew
+// gives GNU's. Those that can only write are in [writers].
 var coreutils = []Program{
-	{Name: "head tail cat nl wc tac", AnyFlag: true, Pass: []string{"cat notes.txt | head -5", `tail -n +2 "$f"`, "nl -ba notes.txt", "wc -l *", "tac notes.txt"}},
+	{Name: "head tail cat nl wc tac ghead gtail", AnyFlag: true, Pass: []string{"cat notes.txt | head -5", `tail -n +2 "$f"`, "nl -ba notes.txt", "wc -l *", "tac notes.txt"}},
 	{Name: "ls dir vdir", AnyFlag: true, Pass: []string{"ls -la *", "dir src", "vdir src"}},
 	{
-		Name: "sort",
+		Name: "sort gsort",
 		Flags: "-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z -k= -S= -t= --buffer-size= --field-separator= " +
 			"--files0-from= --key= --parallel= --random-source= --sort= --check[=] --debug --dictionary-order " +
 			"--general-numeric-sort --human-numeric-sort --ignore-case --ignore-leading-blanks --ignore-nonprinting --merge " +
@@ -40,7 +41,7 @@ var coreutils = []Program{
 		},
 	},
 	{
-		Name:    "basename dirname realpath readlink stat du df pathchk",
+		Name:    "basename dirname realpath readlink stat du df pathchk grealpath greadlink gstat",
 		AnyFlag: true,
 		Pass: []string{
 			`basename "$PWD"`, "dirname src/main.go", "realpath src", "readlink -f src", "stat -c %s *", "du -sh *", "df -h .", "pathchk a",
@@ -68,7 +69,7 @@ var coreutils = []Program{
 		Fail:        []string{"base64 -i a -o b", "base64 -i -- -ob", "base64 a b"},
 	},
 	{
-		Name: "date",
+		Name: "date gdate",
 		Flags: "-j -n -R -u -I[=] -d= -f= -r= -v= -z= --date= --file= --reference= --rfc-3339= --iso-8601[=] " +
 			"--debug --resolution --rfc-2822 --rfc-email --universal --utc",
 		Writes: "-s= --set=",

@@ -62,6 +62,15 @@ var formatTools = []Program{
 	},
 	{Name: "otool", Flags: "-D -f -h -l -L -t -v -V -arch=", Check: checkBinutils, Pass: []string{"otool -L /bin/ls"}},
 	{Name: "ldd", Executes: "may run the program that it inspects; objdump -p does not", Fail: []string{"ldd ./a.out"}},
+	{
+		Name:       "ffprobe",
+		Flags:      "-count_frames -hide_banner -show_chapters -show_format -show_streams -loglevel= -of= -print_format= -select_streams= -show_entries= -v=",
+		Writes:     "-o= -report",
+		SingleDash: true,
+		Check:      checkFfprobe,
+		Pass:       []string{"ffprobe -v error -show_streams -of json a.mp4"},
+		Fail:       []string{"ffprobe -report a.mp4", "ffprobe tcp://example.com:80"},
+	},
 	{Name: "pdfinfo", Flags: "-box -isodates -meta -f= -l=", SingleDash: true, Pass: []string{"pdfinfo a.pdf"}},
 	{
 		Name:       "pdftotext",
@@ -85,7 +94,7 @@ func checkYq(c Call) Finding {
 }
 
 func checkXmllint(c Call) Finding {
-	found := noFlagOperands(c)
+	found := noFlagValues(c).Or(noFlagOperands(c))
 	for _, word := range append(c.Values("-dtdvalid -relaxng -schema"), c.Operands...) {
 		if strings.Contains(word.Text, "://") || word.Dynamic && (couldStartWith(word, "http://") || couldStartWith(word, "ftp://")) {
 			found = found.Or(c.Finding(AddressRead, word, "reads from the network"))
@@ -100,7 +109,7 @@ func checkXxd(c Call) Finding {
 	for len(args) > 0 && args[0].Dash && !args[0].Is("-") {
 		flag, ok := args[0].Example()
 		switch {
-		case ok && len(args) > 1 && !args[1].Many && shell.HasWord("-c -cols -g -groupsize -l -len -n -name -o -s -seek -R", flag):
+		case ok && len(args) > 1 && !args[1].Many && shell.HasWord("-c -cols -g -l -len -n -name -o -s -seek -R", flag):
 			args = args[2:]
 		case ok && shell.HasWord("-a -b -bits -C -d -e -E -h -i -include -p -plain -ps -r -revert -rp -u -v", flag),
 			ok && len(flag) > 2 && strings.Contains("cglos", flag[1:2]) && strings.Contains("+-0123456789", flag[2:3]):
@@ -128,6 +137,16 @@ func checkBinutils(c Call) Finding {
 		}
 	}
 	return noFlagOperands(c)
+}
+
+// checkFfprobe passes files: anything before a colon is a protocol.
+func checkFfprobe(c Call) Finding {
+	for _, word := range c.Operands {
+		if mayNameHost(word) {
+			return c.Finding(Unknown, word, "takes a name with a colon for an address; put ./ before it")
+		}
+	}
+	return Finding{}
 }
 
 func checkPdftotext(c Call) Finding {

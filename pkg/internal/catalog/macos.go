@@ -3,9 +3,23 @@ package catalog
 // macTools report on a Mac.
 var macTools = []Program{
 	{
-		Name:    "sw_vers vm_stat system_profiler ioreg mdfind mdls pbpaste hostinfo",
+		Name:    "sw_vers vm_stat system_profiler ioreg mdfind pbpaste hostinfo",
 		AnyFlag: true,
 		Pass:    []string{"sw_vers -productVersion", "mdfind -onlyin . -name readme", "system_profiler SPHardwareDataType"},
+	},
+	{
+		Name:       "mdls",
+		Flags:      "-raw -name= -nullMarker=",
+		Values:     []Value{{"-plist=", "-"}},
+		SingleDash: true,
+		Pass:       []string{"mdls -raw -name kMDItemVersion A.app"},
+		Fail:       []string{"mdls -plist out A.app"},
+	},
+	{
+		Name:  "sips",
+		Flags: "-1 -g= --getProperty= --oneLine",
+		Pass:  []string{"sips -g pixelWidth -g pixelHeight a.png"},
+		Fail:  []string{"sips -Z 64 a.png"},
 	},
 	{Name: "defaults", Flags: "-currentHost", SingleDash: true, Subcommands: []Program{
 		{Name: "read read-type domains find", Flags: "-g -globalDomain -app=", Pass: []string{"defaults read -g AppleLocale"}},

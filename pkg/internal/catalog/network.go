@@ -99,6 +99,14 @@ var networkTools = []Program{
 		Pass:    []string{"ssh-add -l"},
 		Fail:    []string{"ssh-add", "ssh-add -D"},
 	},
+	{
+		Name:        "pg_isready",
+		Flags:       "-q -d= -h= -p= -t= -U= --dbname= --host= --port= --quiet --timeout= --username=",
+		MaxOperands: None,
+		Network:     AddressRead,
+		Net:         []string{"pg_isready -h localhost -p 5432"},
+	},
+	{Name: "psql mysql mariadb mongosh redis-cli duckdb", Executes: "runs database commands", Fail: []string{"psql -c 'select 1'"}},
 	{Name: "openssl", SingleDash: true, Subcommands: []Program{
 		{Name: "version", Flags: "-a -d -v", Pass: []string{"openssl version -a"}},
 		{
@@ -152,10 +160,11 @@ func isHTTP(url shell.Word) bool {
 	if url.Root != shell.NoRoot || url.Splits {
 		return false
 	}
-	for prefix := range strings.FieldsSeq("http:// https:// localhost: localhost/ 127.0.0.1:") {
-		if strings.HasPrefix(url.Text, prefix) {
-			return true
-		}
+	if strings.HasPrefix(url.Text, "http://") || strings.HasPrefix(url.Text, "https://") {
+		return true
+	}
+	if url.Text == "localhost:" || url.Text == "127.0.0.1:" {
+		return true // with a port that is not known until run time
 	}
 	address, _, hasPath := strings.Cut(url.Text, "/")
 	host, port, hasPort := strings.Cut(address, ":")

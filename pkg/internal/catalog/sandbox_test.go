@@ -19,7 +19,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "seed of the flag combinations")
-	tries  = flag.Int("tries", 60, "flag combinations to try for each entry")
+	tries  = flag.Int("tries", 40, "flag combinations to try for each entry")
 	budget = flag.Duration("budget", 250*time.Millisecond, "time after which a slow entry gets no more combinations")
 )
 
@@ -76,6 +76,7 @@ func (s *sandbox) proveEntry(t *testing.T, name string, p catalog.Program, globa
 	if withExamples {
 		ran += s.prove(t, exampleLimit, p.Pass)
 	}
+	ran += s.prove(t, combinationLimit, probes(name, p))
 	global += " " + p.Global
 	start := time.Now()
 	for batch := range slices.Chunk(combinations(name, p, global), batchSize) {
@@ -118,18 +119,27 @@ func isReadOnly(command string) bool {
 	return classify.Source(command, classify.Options{}).Verdict == classify.ReadOnly
 }
 
+// probes returns the uses that an entry passes without listing them: --help
+// and the like, and each letter of the alphabet if it takes any flag.
+func probes(name string, p catalog.Program) []string {
+	var commands []string
+	for word := range strings.FieldsSeq("--help --version " + p.Info) {
+		commands = append(commands, name+" "+word)
+	}
+	if p.AnyFlag {
+		for _, letter := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" {
+			commands = append(commands, fmt.Sprintf("%s -%c out", name, letter))
+		}
+	}
+	return commands
+}
+
 // combinations returns the read-only ones of some random uses of an entry. Its
-// forbidden flags are in the draw, to catch a flag wrongly said to take a value,
-// and so is the alphabet if it takes any flag.
+// forbidden flags are in the draw, to catch a flag wrongly said to take a value.
 func combinations(name string, p catalog.Program, global string) []string {
 	flags := strings.Fields(strings.Join([]string{p.Flags, global, p.Unless, p.Unless, p.Writes, p.Runs}, " "))
 	for _, v := range p.Values {
 		flags = append(flags, strings.Fields(v.Flags)...)
-	}
-	if p.AnyFlag {
-		for _, letter := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" {
-			flags = append(flags, "-"+string(letter))
-		}
 	}
 	// An example supplies operands that make the program get to work.
 	tails := []string{"", " notes.txt", " out", " notes.txt out", " names.txt nums.txt", " src", " log.txt.gz", " archive.zip", " HEAD"}

@@ -5,7 +5,14 @@ import "strings"
 // systemTools report on the machine and its processes.
 var systemTools = []Program{
 	{Name: "which whereis", AnyFlag: true, Pass: []string{`which -a go "$x"`, "whereis ls"}},
-	{Name: "ps pgrep pidof pstree pmap pwdx", AnyFlag: true, Pass: []string{"ps aux", `ps -o pid,command -p "$pid"`, "pgrep -fl node", "pidof bash", "pstree -p"}},
+	{Name: "ps pgrep pidof pstree pwdx", AnyFlag: true, Pass: []string{"ps aux", `ps -o pid,command -p "$pid"`, "pgrep -fl node", "pidof bash", "pstree -p"}},
+	{
+		Name:   "pmap",
+		Flags:  "-d -p -q -x -X",
+		Writes: "-n -N= --create-rc --create-rc-to=",
+		Pass:   []string{"pmap -x 1"},
+		Fail:   []string{"pmap -N out"},
+	},
 	{Name: "lsof", AnyFlag: true, Pass: []string{`lsof -nP -ti ":$port" -sTCP:LISTEN`}},
 	{Name: "top", AnyFlag: true, Pass: []string{"top -b -n 1", "top -l 1 -o cpu"}},
 	{

@@ -4,7 +4,7 @@ import "strings"
 
 // textTools search, compare and show text.
 var textTools = []Program{
-	{Name: "grep egrep fgrep", AnyFlag: true, Pass: []string{`grep -rn "$x" .`, "grep -E -A3 --include='*.go' 'TODO|main' -r src"}},
+	{Name: "grep egrep fgrep ggrep", AnyFlag: true, Pass: []string{`grep -rn "$x" .`, "grep -E -A3 --include='*.go' 'TODO|main' -r src"}},
 	{
 		Name: "rg",
 		Flags: "-. -0 -a -b -c -F -h -H -i -I -l -L -n -N -o -p -P -q -s -S -u -U -v -V -w -x -z " +
@@ -122,9 +122,9 @@ var textTools = []Program{
 	{Name: "bc", AnyFlag: true, Pass: []string{"echo '2^10' | bc -l"}},
 	{Name: "envsubst", AnyFlag: true, Pass: []string{"envsubst < notes.txt"}},
 	{
-		Name:  "eza exa lsd",
-		Flags: "-1 -a -A -d -D -f -F -g -h -H -i -l -r -R -S -T -I= -L[=] -s[=] --color[=] --depth= --icons[=] --ignore-glob= --level= --sort= --all --git --git-ignore --group-directories-first --header --long --no-permissions --no-time --no-user --oneline --only-dirs --only-files --recurse --reverse --tree",
-		Pass:  []string{"eza -la --tree -L 2 --git-ignore"},
+		Name:    "eza exa lsd",
+		AnyFlag: true,
+		Pass:    []string{"eza -la --tree -L 2 --git-ignore"},
 	},
 	{
 		Name:  "tokei",

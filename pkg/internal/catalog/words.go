@@ -51,6 +51,12 @@ func couldStartWith(word shell.Word, prefix string) bool {
 	return word.Root == shell.NoRoot && (strings.HasPrefix(word.Text, prefix) || !word.IsLiteral() && strings.HasPrefix(prefix, word.Text))
 }
 
+// mayNameHost reports whether word might have a colon before its first slash.
+func mayNameHost(word shell.Word) bool {
+	first, _, hasSlash := strings.Cut(word.Text, "/")
+	return word.Splits || word.Root == shell.NoRoot && (strings.Contains(first, ":") || word.Dynamic && !hasSlash)
+}
+
 // isNumber reports whether word is certainly a run of digits.
 func isNumber(word shell.Word) bool {
 	example, ok := word.Example()
