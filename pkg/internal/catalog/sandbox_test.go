@@ -153,11 +153,11 @@ func combinations(name string, p catalog.Program, global string) []string {
 	random := rand.New(rand.NewPCG(*seed, hash.Sum64()))
 	var commands []string
 	for range *tries {
-		var words string
+		var drawn strings.Builder
 		for range min(len(flags), 1+random.IntN(3)) {
-			words += " " + spell(random, pick(random, flags), flags)
+			drawn.WriteString(" " + spell(random, pick(random, flags), flags))
 		}
-		tail := pick(random, tails)
+		words, tail := drawn.String(), pick(random, tails)
 		command := pick(random, []string{name + words + tail, name + words + tail, name + tail + words})
 		if isReadOnly(command) && !slices.Contains(commands, command) {
 			commands = append(commands, command)
