@@ -107,7 +107,7 @@ type Family struct {
 }
 
 // Families returns the whole catalog.
-func Families() [17]Family {
+func Families() [23]Family {
 	return [...]Family{
 		{"Text and search", textTools},
 		{"Git", gitTools},
@@ -116,7 +116,11 @@ func Families() [17]Family {
 		{"Finders and stream editors", irregulars},
 		{"Wrappers and shells", wrappers},
 		{"GitHub and other forges", forges},
-		{"Toolchains and package managers", toolchains},
+		{"Compilers and build tools", toolchains},
+		{"JavaScript", javascriptTools},
+		{"Python, Ruby and PHP", scriptingTools},
+		{"Package and version managers", packageManagers},
+		{"Linters, trackers and agents", developerTools},
 		{"Data and binaries", formatTools},
 		{"Writers", writers},
 		{"System and processes", systemTools},
@@ -125,6 +129,8 @@ func Families() [17]Family {
 		{"Archives", archives},
 		{"Network", networkTools},
 		{"Containers and clusters", containers},
+		{"Cloud services", cloudTools},
+		{"Other version control", versionControl},
 		{"pmode itself", pmode},
 	}
 }

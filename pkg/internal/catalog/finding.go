@@ -68,3 +68,14 @@ func (c Call) Finding(verdict Verdict, word shell.Word, reason string) Finding {
 func Discards(file shell.Word) bool {
 	return file.Pipe || file.IsLiteral() && shell.HasWord("/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2", file.Text)
 }
+
+// checkPlainValues refuses a value that looks like a flag. It is for programs
+// that would read it as one, or that pick some flags out in a first pass.
+func checkPlainValues(c Call) Finding {
+	for _, flag := range c.Flags {
+		if flag.HasValue && flag.Value.Dash && flag.Value.Span != flag.Word.Span {
+			return c.Finding(Unknown, flag.Value, "could take this value for a flag; attach it with =")
+		}
+	}
+	return Finding{}
+}

@@ -6,7 +6,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/shell"
 )
 
-// gitTools holds git and the other version control systems.
+// gitTools holds git.
 var gitTools = []Program{
 	{
 		Name: "git",
@@ -145,17 +145,6 @@ func checkGitMergeTree(c Call) Finding {
 	}
 	if certain < 3 {
 		return c.Finding(Unknown, c.Word, "writes objects unless it is given three trees")
-	}
-	return Finding{}
-}
-
-// checkGitArchive refuses values that look like flags: a first pass, which
-// knows no other flag, picks out -o and --remote.
-func checkGitArchive(c Call) Finding {
-	for _, value := range c.Values("--format --prefix") {
-		if value.Dash {
-			return c.Finding(Unknown, value, "could take this value for a flag")
-		}
 	}
 	return Finding{}
 }

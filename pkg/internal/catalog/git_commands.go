@@ -139,7 +139,7 @@ var gitCommands = []Program{
 	{Name: "merge-tree", Flags: "--trivial-merge", Writes: "--write-tree", Check: checkGitMergeTree, Pass: []string{"git merge-tree base a b"}, Fail: []string{"git merge-tree a b"}},
 	{Name: "merge-file", Flags: "-q -L= --diff3 --zdiff3 --ours --theirs --union", Mutates: "overwrites its first file", Unless: "-p --stdout", Pass: []string{"git merge-file -p a b c"}},
 	{
-		Name: "archive", Flags: "-# -l -v --list --format= --prefix= --worktree-attributes", Writes: "-o= --output=", Runs: "--exec= --remote=", Check: checkGitArchive,
+		Name: "archive", Flags: "-# -l -v --list --format= --prefix= --worktree-attributes", Writes: "-o= --output=", Runs: "--exec= --remote=", Check: checkPlainValues,
 		Pass: []string{"git archive --format=tar HEAD"}, Fail: []string{"git archive -o a.tar HEAD", "git archive --prefix -oa.tar HEAD"},
 	},
 	{
