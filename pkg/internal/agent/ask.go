@@ -31,7 +31,7 @@ func resolve(st *session.State, e Event, r *Reply) {
 	case e.Answer != nil:
 		answer(st, e.Answer.Choice, r)
 	case e.NoAsk && r.Kind == gate.KindDefault:
-		r.Outcome, r.Reason = gate.Allow, "pmode was told to leave default mode's prompt to its caller"
+		r.Outcome, r.Reason, r.Deferred = gate.Allow, "default mode's prompt is left to pmode's caller", true
 	case st.Spend(now, e.Call):
 		r.Outcome, r.Reason = gate.Allow, "the user approved it with `pmode approve`"
 	case e.Asker == Dialog:

@@ -114,6 +114,9 @@ type Reply struct {
 	gate.Decision
 	// Message explains a block to the model, or an ask to the user.
 	Message string `json:"message,omitempty"`
+	// Deferred says that the Call is allowed only because of NoAsk, so the host's own
+	// approvals should decide.
+	Deferred bool `json:"deferred,omitzero"`
 	// Choices are the answers to a Dialog, or the commands to offer for a new plan.
 	Choices []Choice `json:"choices,omitempty"`
 

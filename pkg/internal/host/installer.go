@@ -45,6 +45,7 @@ func (t Target) HookArgs(h Host) []string {
 
 // Edit is a change to one file. Its functions map the file's content to the new
 // content, where nil is no file. Both can be repeated, and Undo reverses Apply.
+// Several edits may be to the same file.
 type Edit struct {
 	Path  string
 	What  string // "hooks", "MCP server"

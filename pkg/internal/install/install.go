@@ -53,6 +53,11 @@ func prepare(edits []host.Edit, edit func(host.Edit, []byte) ([]byte, error)) ([
 		if err != nil {
 			return nil, err
 		}
+		for _, earlier := range changes {
+			if earlier.Path == e.Path {
+				old = earlier.content
+			}
+		}
 		content, err := edit(e, bytes.Clone(old))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; nothing was changed", e.Path, err)

@@ -1,0 +1,59 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"reflect"
+
+	"github.com/pmode/pmode/pkg/internal/jsonfile"
+)
+
+// EditJSON returns the edit of a JSON file that the user owns. Undo removes a file
+// that it leaves empty.
+func EditJSON(path, what string, apply, undo func(*jsonfile.Doc) error) Edit {
+	change := func(edit func(*jsonfile.Doc) error) func([]byte) ([]byte, error) {
+		return func(old []byte) ([]byte, error) {
+			doc, err := jsonfile.Parse(old)
+			if err != nil {
+				return nil, err
+			}
+			if err := edit(doc); err != nil {
+				return nil, err
+			}
+			if doc.Empty() && !bytes.Equal(doc.Bytes(), old) {
+				return nil, nil
+			}
+			return doc.Bytes(), nil
+		}
+	}
+	return Edit{Path: path, What: what, Apply: change(apply), Undo: change(undo)}
+}
+
+// sameJSON reports whether raw encodes want, in whatever order of keys.
+func sameJSON(raw json.RawMessage, want any) bool {
+	encoded, err := json.Marshal(want)
+	var a, b any
+	return err == nil && json.Unmarshal(raw, &a) == nil && json.Unmarshal(encoded, &b) == nil && reflect.DeepEqual(a, b)
+}
+
+// ReadSetting decodes one value of a JSON file into v. It leaves v alone if the file
+// or the value is missing or unreadable.
+func ReadSetting(file string, v any, path ...string) {
+	data, _ := os.ReadFile(file) // no content parses as an empty object
+	if doc, err := jsonfile.Parse(data); err == nil {
+		_ = doc.Get(v, path...)
+	}
+}
+
+// IsBinary reports whether command, a path or a name on PATH, is this very pmode.
+func (e Env) IsBinary(command string) bool {
+	path, err := exec.LookPath(command)
+	if err != nil {
+		return false
+	}
+	theirs, errTheirs := os.Stat(path)
+	ours, errOurs := os.Stat(e.Binary)
+	return errTheirs == nil && errOurs == nil && os.SameFile(theirs, ours)
+}
