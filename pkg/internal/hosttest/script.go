@@ -67,6 +67,9 @@ func MCP(server, tool string, args Object) Step { return do(mcp{server, tool, ar
 // Tool calls a tool by the host's own name for it.
 func Tool(name string, args Object) Step { return do(toolCall{name: name, args: args}) }
 
+// Freeform calls one of Codex's tools whose input is plain text.
+func Freeform(name, input string) Step { return do(toolCall{name: name, input: input}) }
+
 // Subagent starts a subagent and waits while it plays steps, the last of which is a
 // [Say]. In Codex the waiting is a second call, with a request and a result of its own.
 // Pi has no subagents.
