@@ -37,11 +37,16 @@ func (a *app) runHook(ctx context.Context, hook host.Hook, name string) (err err
 		return s.Supervisor, s.dir, err
 	}
 	reply, err := hook.Run(ctx, a.stdin)
-	if reply == nil {
+	switch reply := reply.(type) {
+	case nil:
 		if err != nil {
 			a.warn("pmode: %v", err)
 		}
 		return nil
+	case host.Line:
+		a.print("%s", reply)
+		return nil
+	default:
+		return writeJSON(a.stdout, reply, "")
 	}
-	return writeJSON(a.stdout, reply, "")
 }

@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/claude"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
 )
 
 // hosts is the table of hosts.
 func hosts() []host.Host {
 	return []host.Host{
+		claude.Host{},
 		generic.Host{},
 	}
 }

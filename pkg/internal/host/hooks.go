@@ -30,7 +30,7 @@ type Handler struct {
 	Type      string `json:"type"`
 	Name      string `json:"name,omitempty"`
 	Command   string `json:"command"`
-	Timeout   int64  `json:"timeout"` // in the host's own unit
+	Timeout   int64  `json:"timeout,omitzero"` // in the host's own unit
 	OnFailure string `json:"onFailure,omitempty"`
 }
 
@@ -64,6 +64,9 @@ func (handler Handler) words(h Host) []string {
 	return words
 }
 
+// Runs reports whether the handler runs pmode's hook for h.
+func (handler Handler) Runs(h Host) bool { return handler.words(h) != nil }
+
 // OwnGroup is a group of pmode's, as found in a file.
 type OwnGroup struct {
 	Group
@@ -84,7 +87,7 @@ func FindHooks(h Host, doc *jsonfile.Doc) (map[string][]OwnGroup, error) {
 		for i, raw := range groups {
 			var g Group
 			_ = json.Unmarshal(raw, &g)
-			if slices.ContainsFunc(g.Hooks, func(handler Handler) bool { return handler.words(h) != nil }) {
+			if slices.ContainsFunc(g.Hooks, func(handler Handler) bool { return handler.Runs(h) }) {
 				own[event] = append(own[event], OwnGroup{g, i, raw})
 			}
 		}

@@ -22,6 +22,9 @@ type Host interface {
 	Refuse(payload []byte, message string) any
 }
 
+// Line is a reply that is sent as it stands, and not as JSON.
+type Line string
+
 // Env is the machine as a host sees it.
 type Env struct {
 	Home   string

@@ -3,10 +3,14 @@ package host
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/text"
@@ -93,4 +97,56 @@ func History(path string, parse Parser) iter.Seq2[call.Entry, error] {
 			}
 		}
 	}
+}
+
+// Whole is a Parser's error for a line that it passes over undecoded: nil, unless
+// the line was cut short.
+func Whole(line []byte) error {
+	if !bytes.HasSuffix(line, []byte("}")) {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
+}
+
+// Malformed is a Parser's error for a line of a kind that it has no use for: err, unless
+// that only says that the line has another shape.
+func Malformed(err error) error {
+	if _, shape := errors.AsType[*json.UnmarshalTypeError](err); shape {
+		return nil
+	}
+	return err
+}
+
+// Glob returns the files below dir that match any of the patterns.
+func Glob(dir string, patterns ...string) []string {
+	var files []string
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are the hosts' own
+		for _, name := range names {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files
+}
+
+// Within keeps the transcripts that began at or below root, or all if root is "".
+// dirOf returns the directory that a line names, if any.
+func Within(root string, files []string, dirOf func(line []byte) string) []string {
+	return slices.DeleteFunc(files, func(file string) bool {
+		if root == "" {
+			return false
+		}
+		f, err := os.Open(file)
+		if err != nil {
+			return true
+		}
+		defer f.Close()
+		for line := range Lines(f) {
+			if dir := dirOf(line); dir != "" {
+				rel, err := filepath.Rel(root, dir)
+				return err != nil || !filepath.IsLocal(rel)
+			}
+		}
+		return true
+	})
 }

@@ -1,0 +1,136 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/wire"
+	"github.com/pmode/pmode/pkg/internal/jsonfile"
+)
+
+// slashCommand has to exist for "/pmode plan" to reach the prompt hook, which keeps
+// it from the model. The model sees this text only after "/pmode execute" and the
+// like, or if the hook is not running.
+const slashCommand = `---
+description: Switch pmode's mode, approve a call or show the status
+argument-hint: default | plan | auto | status | execute | approve | done
+disable-model-invocation: true
+---
+<!-- ` + host.Marker + ` -->
+The user sent pmode this command: $ARGUMENTS
+
+Follow the instructions that pmode added to this message. If there are none, tell the user that pmode's hook did not run, and to check with ` + "`pmode doctor`" + `.
+`
+
+func configDir(env host.Env) string {
+	return cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude"))
+}
+
+// stateFile holds the user's MCP servers, among much else.
+func stateFile(env host.Env) string {
+	return filepath.Join(cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), env.Home), ".claude.json")
+}
+
+// Title implements host.Installer.
+func (Host) Title() string { return "Claude Code" }
+
+// Edits implements host.Installer. A project gets its local settings file, since the
+// hooks name a path on this machine.
+func (h Host) Edits(t host.Target) []host.Edit {
+	dir, name, servers := configDir(t.Env), "settings.json", stateFile(t.Env)
+	if t.Project != "" {
+		dir, name, servers = filepath.Join(t.Project, ".claude"), "settings.local.json", filepath.Join(t.Project, ".mcp.json")
+	}
+	settings := filepath.Join(dir, name)
+
+	timeout := int64(host.Timeout / time.Second)
+	event := []host.Handler{{Type: "command", Command: t.EventCommand(h), Timeout: timeout}}
+	hooks := host.Hooks{
+		wire.PreToolUse:    {Hooks: []host.Handler{{Type: "command", Command: t.GateCommand(h, settings), Timeout: timeout, OnFailure: "block"}}},
+		"PostToolUse":      {Hooks: event, Matcher: exitPlanMode},
+		"SessionStart":     {Hooks: event},
+		"UserPromptSubmit": {Hooks: event},
+		"MessageDisplay":   {Hooks: event},
+		"Stop":             {Hooks: event},
+	}
+	edits := []host.Edit{hooks.Edit(h, settings)}
+	if t.Project == "" { // a project's status line would hide the user's
+		edits = append(edits, h.statusLineEdit(t, settings))
+	}
+	return append(edits,
+		t.Server().Edit(servers),
+		host.OwnFile(filepath.Join(dir, "commands", "pmode.md"), "/pmode command", []byte(slashCommand)))
+}
+
+// statusLineEdit shows the mode in the status line, unless the user has their own.
+func (h Host) statusLineEdit(t host.Target, settings string) host.Edit {
+	const key = "statusLine"
+	current := func(doc *jsonfile.Doc) (line *host.Handler, ours bool) {
+		if doc.Get(&line, key) != nil {
+			return &host.Handler{}, false
+		}
+		return line, line != nil && line.Runs(h)
+	}
+	return host.EditJSON(settings, "status line", func(doc *jsonfile.Doc) error {
+		switch line, ours := current(doc); {
+		case line == nil:
+			return doc.Set(host.Handler{Type: "command", Command: t.EventCommand(h)}, key)
+		case ours && line.Command != t.EventCommand(h):
+			return doc.Set(t.EventCommand(h), key, "command")
+		}
+		return nil
+	}, func(doc *jsonfile.Doc) error {
+		if _, ours := current(doc); ours {
+			return doc.Delete(key)
+		}
+		return nil
+	})
+}
+
+// Controls implements host.Installer.
+func (Host) Controls(env host.Env) []string {
+	dir := configDir(env)
+	return []string{filepath.Join(dir, "settings.json"), filepath.Join(dir, "commands", "pmode.md"), stateFile(env)}
+}
+
+// Advice implements host.Installer.
+func (Host) Advice(t host.Target) []string {
+	advice := []string{"Restart Claude Code if it is running. There, `/pmode plan` switches the mode."}
+	if t.Project != "" {
+		advice = append(advice, "Claude Code will ask once whether to use the MCP server in .mcp.json. That file names a path on this machine.")
+	}
+	return advice
+}
+
+// Installed implements host.Installer.
+func (h Host) Installed(file []byte) (string, bool, error) { return host.InstalledHooks(h, file) }
+
+// Check implements host.Installer.
+func (Host) Check(t host.Target, root string) []host.Finding {
+	// The first file that has the setting decides.
+	for _, file := range []string{
+		filepath.Join(root, ".claude", "settings.local.json"),
+		filepath.Join(root, ".claude", "settings.json"),
+		filepath.Join(configDir(t.Env), "settings.json"),
+	} {
+		var off *bool
+		if host.ReadSetting(file, &off, "disableAllHooks"); off == nil {
+			continue
+		}
+		if !*off {
+			break
+		}
+		return []host.Finding{{
+			Level:  host.Failure,
+			Text:   fmt.Sprintf("%s switches all hooks off", file),
+			Remedy: `remove "disableAllHooks" from it`,
+		}}
+	}
+	return nil
+}
+
+// Probe implements host.Installer.
+func (Host) Probe(dir, command string) []byte { return wire.Probe(wire.PreToolUse, "Bash", dir, command) }
