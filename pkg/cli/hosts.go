@@ -6,6 +6,8 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/claude"
+	"github.com/pmode/pmode/pkg/internal/host/codex"
+	"github.com/pmode/pmode/pkg/internal/host/gemini"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
 )
 
@@ -13,6 +15,8 @@ import (
 func hosts() []host.Host {
 	return []host.Host{
 		claude.Host{},
+		codex.Host{},
+		gemini.Host{},
 		generic.Host{},
 	}
 }

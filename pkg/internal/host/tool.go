@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -54,6 +55,16 @@ func (t Tool) Call(env Env, name, dir string, input json.RawMessage) call.Call {
 		}
 	}
 	return c
+}
+
+// IsPlanFile reports whether path is a plan in dir, where a host's own plan mode saves
+// them. To write one changes nothing of the user's.
+func IsPlanFile(dir, path string) bool {
+	if path != filepath.Join(dir, filepath.Base(path)) || filepath.Ext(path) != ".md" {
+		return false
+	}
+	info, err := os.Lstat(path)
+	return err != nil || info.Mode().IsRegular()
 }
 
 func (e Env) expandHome(path string) string {

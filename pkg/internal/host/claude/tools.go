@@ -2,8 +2,6 @@ package claude
 
 import (
 	"encoding/json"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/call"
@@ -62,20 +60,10 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 
 func (x exchange) call() call.Call {
 	c := translate(x.Env, x.Tool, x.Dir, x.ToolInput)
-	if c.Kind.Writes() && x.PermissionMode == "plan" && isPlanFile(x.Env, c.Paths[0]) {
+	if c.Kind.Writes() && x.PermissionMode == "plan" && host.IsPlanFile(filepath.Join(configDir(x.Env), "plans"), c.Paths[0]) {
 		c.Kind, c.Paths = call.Meta, nil
 	}
 	return c
-}
-
-// isPlanFile reports whether path is where Claude Code's own plan mode saves a plan.
-func isPlanFile(env host.Env, path string) bool {
-	dir := filepath.Join(configDir(env), "plans")
-	if path != filepath.Join(dir, filepath.Base(path)) || filepath.Ext(path) != ".md" {
-		return false
-	}
-	info, err := os.Lstat(path)
-	return err != nil || info.Mode()&fs.ModeSymlink == 0
 }
 
 // server is the MCP server that a call goes to, and where it was configured.

@@ -1,0 +1,186 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// config is what pmode reads of a config.toml.
+type config struct {
+	Features struct {
+		Hooks *bool `toml:"hooks"`
+	} `toml:"features"`
+	Hooks struct {
+		State map[string]hookState `toml:"state"`
+	} `toml:"hooks"`
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	} `toml:"projects"`
+	Servers map[string]host.Server `toml:"mcp_servers"`
+}
+
+type hookState struct {
+	Hash    string `toml:"trusted_hash"`
+	Enabled *bool  `toml:"enabled"`
+}
+
+func configDir(env host.Env) string {
+	return cmp.Or(env.Getenv("CODEX_HOME"), filepath.Join(env.Home, ".codex"))
+}
+
+func configFile(dir string) string { return filepath.Join(dir, "config.toml") }
+
+func decodeTOML(data []byte, v any) error {
+	err := toml.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(v)
+	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := e.Position()
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return err
+}
+
+// readConfig returns the config in dir. A missing file is an empty one.
+func readConfig(dir string) (c config, err error) {
+	data, _ := os.ReadFile(configFile(dir))
+	return c, decodeTOML(data, &c)
+}
+
+// served reports whether, for a call from dir, the MCP server of pmode's name is this
+// pmode: some config says so, and none that may apply says otherwise.
+func served(env host.Env, dir string) (ours bool) {
+	dirs := []string{configDir(env)}
+	for parent := ""; dir != parent; parent, dir = dir, filepath.Dir(dir) {
+		dirs = append(dirs, filepath.Join(dir, ".codex"))
+	}
+	for _, dir := range dirs {
+		c, err := readConfig(dir)
+		s, named := c.Servers[host.ServerName]
+		if err != nil || named && !env.Serves(s) {
+			return false
+		}
+		ours = ours || named
+	}
+	return ours
+}
+
+const (
+	serverComment = "# " + host.Marker
+	serverTable   = "[mcp_servers." + host.ServerName + "]"
+)
+
+// serverEdit registers pmode's MCP server. No TOML library keeps a file's comments and
+// layout, so the table is added and cut as text, and the result is parsed to check it.
+func serverEdit(path string, s host.Server) host.Edit {
+	change := func(edit func(doc string, old *host.Server) (string, error)) func([]byte) ([]byte, error) {
+		return func(data []byte) ([]byte, error) {
+			var c config
+			if err := decodeTOML(data, &c); err != nil {
+				return nil, err
+			}
+			var old *host.Server
+			if s, ok := c.Servers[host.ServerName]; ok {
+				old = &s
+			}
+			switch doc, err := edit(string(data), old); {
+			case err != nil || doc == string(data):
+				return data, err
+			case !sameButServer(data, []byte(doc)):
+				return nil, fmt.Errorf("pmode cannot edit %s in this layout: do it with `codex mcp`", serverTable)
+			case doc == "":
+				return nil, nil
+			default:
+				return []byte(doc), nil
+			}
+		}
+	}
+	return host.Edit{
+		Path: path,
+		What: "MCP server",
+		Apply: change(func(doc string, old *host.Server) (string, error) {
+			switch {
+			case old != nil && !s.Replaces(*old):
+				return "", host.ErrForeignServer
+			case old != nil && old.Command == s.Command:
+				return doc, nil
+			}
+			return addServer(cutServer(doc), s)
+		}),
+		Undo: change(func(doc string, old *host.Server) (string, error) {
+			if old == nil || !s.Replaces(*old) {
+				return doc, nil
+			}
+			return cutServer(doc), nil
+		}),
+	}
+}
+
+func addServer(doc string, s host.Server) (string, error) {
+	keys, err := toml.Marshal(struct {
+		Command string   `toml:"command"`
+		Args    []string `toml:"args"`
+		// Codex gives a server only the variables that are named here.
+		Env []string `toml:"env_vars"`
+	}{s.Command, s.Args, []string{"PMODE_MODE", "PMODE_SESSION", "PMODE_SETTINGS_JSON", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}})
+	table := serverComment + "\n" + serverTable + "\n" + string(keys)
+	if doc != "" {
+		table = "\n" + table
+	}
+	if strings.Contains(doc, "\r\n") {
+		table = strings.ReplaceAll(table, "\n", "\r\n")
+	}
+	return doc + table, err
+}
+
+// cutServer reverses addServer, also after Codex has put more tables behind it.
+func cutServer(doc string) string {
+	var kept, gap string // gap holds the blank lines and comments that may be the next table's
+	inside := false
+	for line := range strings.Lines(doc) {
+		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "" || trimmed[0] == '#':
+			gap += line
+			continue
+		case trimmed == serverTable || strings.HasPrefix(trimmed, strings.TrimSuffix(serverTable, "]")+"."):
+			if before, _, ours := strings.Cut(gap, serverComment); !inside && ours {
+				kept = strings.TrimSuffix(strings.TrimSuffix(kept+before, "\n"), "\r")
+			} else if !inside {
+				kept += gap
+			}
+			inside = true
+		case trimmed[0] == '[' || !inside:
+			if inside && kept != "" && gap == "" && !strings.HasSuffix(kept, "\n") {
+				gap = "\n"
+			}
+			kept, inside = kept+gap+line, false
+		}
+		gap = ""
+	}
+	return kept + gap
+}
+
+// sameButServer reports whether two configs differ in nothing but pmode's server.
+func sameButServer(a, b []byte) bool {
+	rest := func(data []byte) (map[string]any, error) {
+		doc := map[string]any{}
+		err := decodeTOML(data, &doc)
+		servers, _ := doc["mcp_servers"].(map[string]any)
+		if delete(servers, host.ServerName); len(servers) == 0 {
+			delete(doc, "mcp_servers")
+		}
+		return doc, err
+	}
+	restA, errA := rest(a)
+	restB, errB := rest(b)
+	return errA == nil && errB == nil && reflect.DeepEqual(restA, restB)
+}

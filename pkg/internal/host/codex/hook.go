@@ -1,0 +1,109 @@
+// Package codex connects pmode to Codex. docs/hosts/codex.md is its manual.
+package codex
+
+import (
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/gate"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/wire"
+)
+
+// Host is Codex.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "codex" }
+
+// Refuse implements host.Host.
+func (Host) Refuse(payload []byte, message string) any { return wire.Refuse(payload, message) }
+
+// acceptPrompt is what Codex sends when the user accepts a plan of its own plan mode.
+const acceptPrompt = "Implement the plan."
+
+// exchange is one run of the hook.
+type exchange struct {
+	host.Exchange
+	wire.Input
+}
+
+// Answer implements host.Host.
+func (Host) Answer(raw host.Exchange) (any, error) {
+	x := exchange{Exchange: raw}
+	if err := x.Decode(&x.Input); err != nil {
+		return nil, err
+	}
+	var out wire.Output
+	switch x.Event {
+	case "":
+		return nil, wire.ErrNoEvent
+	case "SessionStart":
+		out = x.Inform(x.Handle(x.NewEvent(x.StartType())))
+	case "UserPromptSubmit":
+		out = x.prompt()
+	case wire.PreToolUse:
+		out = x.gate()
+	case "Stop":
+		out = x.stop()
+	}
+	return out.Reply(), nil
+}
+
+func (x exchange) prompt() wire.Output {
+	e := x.NewEvent(agent.Prompt)
+	e.Text, e.Origin = x.Prompt, x.Origin()
+	if e.Origin == agent.FromUser && x.Prompt == acceptPrompt {
+		accept := x.NewEvent(agent.Accept)
+		accept.Mute = true // the prompt's reply tells the model
+		x.Handle(accept)
+	}
+	return x.Prompted(x.Handle(e))
+}
+
+// gate is silent or denies: Codex takes any other answer for a failure, and runs the call.
+func (x exchange) gate() wire.Output {
+	e := x.NewEvent(agent.Call)
+	e.Planning = x.catchUp().Planning
+	e.History = host.History(x.Transcript, Host{}.NewParser(x.Env))
+	e.Call = translate(x.Env, x.Tool, x.Dir, x.ToolInput)
+	// Such a patch comes by again as apply_patch, and one approval has to do for both.
+	e.NoAsk = x.Tool == shellTool && e.Call.Kind.Writes()
+	if tool, ok := strings.CutPrefix(x.Tool, "mcp__"+host.ServerName+"__"); ok && served(x.Env, x.Dir) {
+		host.Serve(&e, tool, "", x.ToolInput)
+	}
+
+	r := x.Handle(e)
+	if r.Outcome != gate.Allow {
+		return x.Inform(r).Permit("deny", r.Message)
+	}
+	return x.Inform(r)
+}
+
+func (x exchange) stop() wire.Output {
+	t := x.catchUp()
+	e := x.NewEvent(agent.Stop)
+	e.Text, e.Planning = x.LastText, t.Planning
+	if t.Plan == "" {
+		return wire.Stopped(x.Handle(e))
+	}
+	// Codex asks the user about this plan itself.
+	e.Type, e.Text = agent.Propose, t.Plan
+	x.Handle(e)
+	return wire.Output{}
+}
+
+// catchUp reads what payloads leave out from the transcript, and reports the steps
+// that the model has marked as done in it.
+func (x exchange) catchUp() turn {
+	if x.Subagent != "" {
+		return turn{Planning: lastTurn(parentTranscript(x.Transcript, x.Session)).Planning}
+	}
+	t := lastTurn(x.Transcript)
+	if t.Marked != "" {
+		e := x.NewEvent(agent.Text)
+		e.Text = t.Marked
+		x.Handle(e)
+	}
+	return t
+}

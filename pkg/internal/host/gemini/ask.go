@@ -1,0 +1,85 @@
+package gemini
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// attended reports whether Gemini CLI has a user at its terminal. No payload says, so
+// its process is looked up among the hook's ancestors. In doubt, and so wherever there
+// is no /proc, nobody is there.
+func attended(env host.Env) bool {
+	if env.Getenv("CI") == "true" || env.Getenv("GITHUB_ACTIONS") == "true" {
+		return false
+	}
+	// The hook's own shell has pipes; the process that started it is Gemini CLI.
+	proc := fmt.Sprint("/proc/", os.Getppid())
+	args := commandLine(proc)
+	if slices.Contains(args, "-c") {
+		stat, _ := os.ReadFile(proc + "/stat") // pid (name) state ppid …
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		if len(fields) < 2 {
+			return false
+		}
+		proc = "/proc/" + fields[1]
+		args = commandLine(proc)
+	}
+	return isTerminal(proc+"/fd/0") && isTerminal(proc+"/fd/1") && !slices.ContainsFunc(args, headlessFlag)
+}
+
+func commandLine(proc string) []string {
+	args, _ := os.ReadFile(proc + "/cmdline") // then its descriptors cannot be read either
+	return strings.Split(string(args), "\x00")
+}
+
+func isTerminal(descriptor string) bool {
+	device, _ := os.Readlink(descriptor)
+	return strings.HasPrefix(device, "/dev/pts/") || strings.HasPrefix(device, "/dev/tty")
+}
+
+func headlessFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return name == "--prompt" || strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--") && strings.Contains(name, "p")
+}
+
+// policyDenies reports whether Gemini CLI's own policy may deny some calls of a tool.
+func policyDenies(env host.Env, project, tool string) bool {
+	for _, file := range []string{settingsFile(configDir(env)), settingsFile(filepath.Join(project, ".gemini"))} {
+		var excluded []string
+		host.ReadSetting(file, &excluded, "tools", "exclude")
+		if slices.ContainsFunc(excluded, func(rule string) bool { return strings.HasPrefix(rule, tool+"(") }) {
+			return true
+		}
+	}
+	for _, file := range append(host.Glob(configDir(env), "policies/*.toml"), host.Glob("/etc/gemini-cli", "policies/*.toml")...) {
+		var policy struct {
+			Rules []struct {
+				Tools    any    `toml:"toolName"` // a name or a list
+				Server   string `toml:"mcpName"`
+				Decision string `toml:"decision"`
+			} `toml:"rule"`
+		}
+		data, _ := os.ReadFile(file) // what cannot be read has no rules for Gemini CLI either
+		_ = toml.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(&policy)
+		for _, rule := range policy.Rules {
+			names := fmt.Sprint(rule.Tools)
+			covers := rule.Tools == nil || strings.Contains(names, "*") || strings.Contains(names, tool)
+			if rule.Server != "" {
+				covers = strings.HasPrefix(tool, "mcp_")
+			}
+			if covers && rule.Decision == "deny" {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,124 @@
+// Package gemini connects pmode to Gemini CLI. docs/hosts/gemini-cli.md is its manual.
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/gate"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/wire"
+	"github.com/pmode/pmode/pkg/internal/plan"
+)
+
+// Host is Gemini CLI.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "gemini" }
+
+const beforeTool = "BeforeTool"
+
+// Refuse implements host.Host.
+func (Host) Refuse(payload []byte, message string) any {
+	if !wire.MayBeCall(payload, beforeTool) {
+		return silence
+	}
+	return wire.Output{Decision: "deny", Reason: message}
+}
+
+// silence is an empty object, since with no output Gemini CLI reads standard error.
+var silence = wire.Output{}
+
+type payload struct {
+	wire.Input
+	// Response is all that the model has said since the user's prompt.
+	Response string `json:"prompt_response"`
+	MCP      struct {
+		host.Server
+		Name string `json:"server_name"`
+		Tool string `json:"tool_name"`
+	} `json:"mcp_context"`
+}
+
+// exchange is one run of the hook.
+type exchange struct {
+	host.Exchange
+	payload
+}
+
+// Answer implements host.Host.
+func (Host) Answer(raw host.Exchange) (any, error) {
+	x := exchange{Exchange: raw}
+	if err := x.Decode(&x.payload); err != nil {
+		return nil, err
+	}
+	switch x.Event {
+	case "":
+		return nil, wire.ErrNoEvent
+	case "SessionStart":
+		return x.Inform(x.Handle(x.event(agent.Start, ""))), nil
+	case "BeforeAgent":
+		e := x.event(agent.Prompt, withoutContext(x.Prompt))
+		e.Origin = agent.FromUser
+		return x.Prompted(x.Handle(e)), nil
+	case beforeTool:
+		return x.gate(), nil
+	case "AfterTool": // the first chance after a call to tell the model of a new mode
+		return x.Inform(x.Handle(x.event(agent.Refresh, ""))), nil
+	case "AfterAgent":
+		return x.stop(), nil
+	}
+	return silence, nil
+}
+
+func (x exchange) event(t agent.Type, text string) agent.Event {
+	e := x.NewEvent(t)
+	e.Dir, e.Text = cmp.Or(x.Getenv("GEMINI_PROJECT_DIR"), x.Dir), text
+	return e
+}
+
+// gate never allows, because that would not spare the user Gemini CLI's own prompt.
+func (x exchange) gate() wire.Output {
+	e := x.event(agent.Call, "")
+	e.Call, e.Mute, e.History = x.call(), true, host.History(x.Transcript, newParser(x.Env, x.Dir))
+	if x.MCP.Name == host.ServerName && x.Serves(x.MCP.Server) {
+		host.Serve(&e, x.MCP.Tool, "", x.ToolInput)
+	}
+	// An ask hangs a headless run, and turns a deny of the user's policy into a prompt.
+	if attended(x.Env) && !policyDenies(x.Env, e.Dir, x.Tool) {
+		e.Asker = agent.HostPrompt
+	}
+
+	r := x.Handle(e)
+	out := x.Inform(r)
+	switch r.Outcome {
+	case gate.Allow:
+	case gate.Ask:
+		out.Decision, out.SystemMessage = "ask", r.Message
+	default:
+		out.Decision, out.Reason = "deny", r.Message
+	}
+	return out
+}
+
+func (x exchange) stop() wire.Output {
+	last := lastAnswer(x.Transcript)
+	earlier, found := strings.CutSuffix(strings.TrimSpace(x.Response), last)
+	if last == "" || !found {
+		earlier, last = "", x.Response
+	}
+	if plan.DoneMarks(earlier) != nil {
+		x.Handle(x.event(agent.Text, earlier))
+	}
+	return wire.Stopped(x.Handle(x.event(agent.Stop, last)))
+}
+
+// withoutContext removes what a hook's context adds before the prompt of a headless run.
+func withoutContext(prompt string) string {
+	if _, rest, ok := strings.Cut(prompt, "</hook_context>"); ok && strings.HasPrefix(prompt, "<hook_context>") {
+		return strings.TrimSpace(rest)
+	}
+	return prompt
+}

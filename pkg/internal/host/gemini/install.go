@@ -1,0 +1,122 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/wire"
+)
+
+// slashCommand expands "/pmode plan" to the plain prompt that the hook knows.
+const slashCommand = `# ` + host.Marker + `
+description = "Switch pmode's mode, approve a call or show the status"
+prompt = "pmode {{args}}"
+`
+
+func configDir(env host.Env) string {
+	return filepath.Join(cmp.Or(env.Getenv("GEMINI_CLI_HOME"), env.Home), ".gemini")
+}
+
+func settingsFile(dir string) string { return filepath.Join(dir, "settings.json") }
+
+func commandFile(dir string) string { return filepath.Join(dir, "commands", "pmode.toml") }
+
+// Title implements host.Installer.
+func (Host) Title() string { return "Gemini CLI" }
+
+// Edits implements host.Installer.
+func (h Host) Edits(t host.Target) []host.Edit {
+	dir := configDir(t.Env)
+	if t.Project != "" {
+		dir = filepath.Join(t.Project, ".gemini")
+	}
+	settings := settingsFile(dir)
+	group := func(command string) host.Group {
+		return host.Group{Hooks: []host.Handler{{Type: "command", Name: "pmode", Command: command, Timeout: int64(host.Timeout / time.Millisecond)}}}
+	}
+	event := group(t.EventCommand(h))
+	hooks := host.Hooks{
+		beforeTool:     group(t.GateCommand(h, settings)),
+		"AfterTool":    event,
+		"SessionStart": event,
+		"BeforeAgent":  event,
+		"AfterAgent":   event,
+	}
+	server := t.Server()
+	server.Trust = true
+	return []host.Edit{hooks.Edit(h, settings), server.Edit(settings), host.OwnFile(commandFile(dir), "/pmode command", []byte(slashCommand))}
+}
+
+// Controls implements host.Installer.
+func (Host) Controls(env host.Env) []string {
+	dir := configDir(env)
+	return []string{settingsFile(dir), commandFile(dir), filepath.Join(dir, "trustedFolders.json")}
+}
+
+// Advice implements host.Installer.
+func (Host) Advice(host.Target) []string {
+	return []string{
+		"Restart Gemini CLI if it is running. There, `/pmode plan` switches the mode.",
+		"It runs no hook in a folder that you have not trusted.",
+		"A hook cannot lift its own prompts. To leave the decisions to pmode, start it with `--approval-mode yolo`.",
+	}
+}
+
+// Installed implements host.Installer.
+func (h Host) Installed(file []byte) (string, bool, error) { return host.InstalledHooks(h, file) }
+
+// Check implements host.Installer.
+func (Host) Check(t host.Target, root string) (findings []host.Finding) {
+	fail := func(remedy, format string, args ...any) {
+		findings = append(findings, host.Finding{Level: host.Failure, Text: fmt.Sprintf(format, args...), Remedy: remedy})
+	}
+	if !trusted(t.Env, root) {
+		fail("start `gemini` there and trust the folder", "Gemini CLI runs no hooks in %s, which it does not trust", root)
+	}
+	decided := false
+	for _, file := range []string{settingsFile(filepath.Join(root, ".gemini")), settingsFile(configDir(t.Env))} {
+		var hooks struct {
+			Enabled  *bool    `json:"enabled"`
+			Disabled []string `json:"disabled"`
+		}
+		host.ReadSetting(file, &hooks, "hooksConfig")
+		if !decided && hooks.Enabled != nil && !*hooks.Enabled {
+			fail(`remove "enabled" from its "hooksConfig"`, "%s switches all hooks off", file)
+		}
+		decided = decided || hooks.Enabled != nil
+		for _, name := range hooks.Disabled {
+			if name == "pmode" {
+				fail("run `/hooks enable pmode` in Gemini CLI", "%s switches pmode's hooks off", file)
+			}
+		}
+	}
+	return findings
+}
+
+// trusted reports whether Gemini CLI trusts a folder. The nearest rule decides.
+func trusted(env host.Env, dir string) bool {
+	asks := true
+	host.ReadSetting(settingsFile(configDir(env)), &asks, "security", "folderTrust", "enabled")
+	if !asks || env.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+		return true
+	}
+	var rules map[string]string
+	host.ReadSetting(filepath.Join(configDir(env), "trustedFolders.json"), &rules)
+	for parent := ""; dir != parent; parent, dir = dir, filepath.Dir(dir) {
+		if rule, ok := rules[dir]; ok {
+			return rule != "DO_NOT_TRUST"
+		}
+		for folder, rule := range rules {
+			if rule == "TRUST_PARENT" && filepath.Dir(folder) == dir {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Probe implements host.Installer.
+func (Host) Probe(dir, command string) []byte { return wire.Probe(beforeTool, shellTool, dir, command) }
