@@ -9,14 +9,18 @@ import (
 	"github.com/pmode/pmode/pkg/internal/host/codex"
 	"github.com/pmode/pmode/pkg/internal/host/gemini"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
+	"github.com/pmode/pmode/pkg/internal/host/opencode"
+	"github.com/pmode/pmode/pkg/internal/host/pi"
 )
 
 // hosts is the table of hosts.
 func hosts() []host.Host {
 	return []host.Host{
+		pi.Host{},
 		claude.Host{},
 		codex.Host{},
 		gemini.Host{},
+		opencode.Host{},
 		generic.Host{},
 	}
 }

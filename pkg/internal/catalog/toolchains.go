@@ -73,7 +73,7 @@ var toolchains = []Program{
 	{
 		Name: "rustc", Flags: "-v -V --verbose --version", MaxOperands: None, Info: "-h",
 		Values: []Value{{"--print=", "sysroot cfg target-list host-tuple"}, {"--explain=", "E*"}},
-		Pass: []string{"rustc -vV", "rustc --explain E0308"}, Fail: []string{"rustc a.rs", "rustc -V @args", "rustc +nightly -V"},
+		Pass:   []string{"rustc -vV", "rustc --explain E0308"}, Fail: []string{"rustc a.rs", "rustc -V @args", "rustc +nightly -V"},
 	},
 	{Name: "rustfmt", Flags: "-l -q -v --edition= --color=", Mutates: "rewrites files", Unless: "--check", Info: "-V", Pass: []string{"rustfmt --check a.rs"}, Fail: []string{"rustfmt a.rs"}},
 	{

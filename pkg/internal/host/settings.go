@@ -3,8 +3,10 @@ package host
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 
 	"github.com/pmode/pmode/pkg/internal/jsonfile"
@@ -44,6 +46,15 @@ func ReadSetting(file string, v any, path ...string) {
 	data, _ := os.ReadFile(file) // no content parses as an empty object
 	if doc, err := jsonfile.Parse(data); err == nil {
 		_ = doc.Get(v, path...)
+	}
+}
+
+// Upwards yields dir and each directory above it, as hosts look for settings.
+func Upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
 	}
 }
 

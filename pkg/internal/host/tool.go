@@ -47,7 +47,7 @@ func (t Tool) Call(env Env, name, dir string, input json.RawMessage) call.Call {
 		c.Dir = filepath.Join(dir, c.Dir)
 	}
 	if t.Path != "" {
-		c.Paths = []string{env.expandHome(cmp.Or(field(t.Path, t.Kind == call.Read || t.Kind.Writes()), "."))}
+		c.Paths = []string{env.ExpandHome(cmp.Or(field(t.Path, t.Kind == call.Read || t.Kind.Writes()), "."))}
 	}
 	if patch := field(t.Patch, true); patch != "" {
 		if c.Paths = PatchPaths(patch); c.Paths == nil {
@@ -67,7 +67,8 @@ func IsPlanFile(dir, path string) bool {
 	return err != nil || info.Mode().IsRegular()
 }
 
-func (e Env) expandHome(path string) string {
+// ExpandHome replaces a leading ~ with the home directory.
+func (e Env) ExpandHome(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return e.Home + path[1:]
 	}

@@ -99,6 +99,17 @@ func History(path string, parse Parser) iter.Seq2[call.Entry, error] {
 	}
 }
 
+// Content is a message's list of blocks, for which a string stands as one of type text.
+type Content[Block any] []Block
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Content[Block]) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		data = slices.Concat([]byte(`[{"type":"text","text":`), data, []byte(`}]`))
+	}
+	return json.Unmarshal(data, (*[]Block)(c))
+}
+
 // Whole is a Parser's error for a line that it passes over undecoded: nil, unless
 // the line was cut short.
 func Whole(line []byte) error {

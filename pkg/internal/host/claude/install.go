@@ -133,4 +133,6 @@ func (Host) Check(t host.Target, root string) []host.Finding {
 }
 
 // Probe implements host.Installer.
-func (Host) Probe(dir, command string) []byte { return wire.Probe(wire.PreToolUse, "Bash", dir, command) }
+func (Host) Probe(dir, command string) []byte {
+	return wire.Probe(wire.PreToolUse, "Bash", dir, command)
+}

@@ -22,7 +22,7 @@ type line struct {
 	Summary   bool `json:"isCompactSummary"`
 
 	Message struct {
-		Content content `json:"content"`
+		Content host.Content[block] `json:"content"`
 	} `json:"message"`
 }
 
@@ -31,17 +31,6 @@ type block struct {
 	Text  string          `json:"text"`
 	Name  string          `json:"name"`
 	Input json.RawMessage `json:"input"`
-}
-
-// content is a list of blocks, or a string that stands for one of text.
-type content []block
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if bytes.HasPrefix(data, []byte(`"`)) {
-		*c = content{{Type: "text"}}
-		return json.Unmarshal(data, &(*c)[0].Text)
-	}
-	return json.Unmarshal(data, (*[]block)(c))
 }
 
 // Transcripts implements host.Archivist.

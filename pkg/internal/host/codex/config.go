@@ -60,7 +60,7 @@ func readConfig(dir string) (c config, err error) {
 // pmode: some config says so, and none that may apply says otherwise.
 func served(env host.Env, dir string) (ours bool) {
 	dirs := []string{configDir(env)}
-	for parent := ""; dir != parent; parent, dir = dir, filepath.Dir(dir) {
+	for dir := range host.Upwards(dir) {
 		dirs = append(dirs, filepath.Join(dir, ".codex"))
 	}
 	for _, dir := range dirs {

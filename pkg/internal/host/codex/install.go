@@ -136,4 +136,6 @@ func snakeCase(name string) string {
 }
 
 // Probe implements host.Installer.
-func (Host) Probe(dir, command string) []byte { return wire.Probe(wire.PreToolUse, shellTool, dir, command) }
+func (Host) Probe(dir, command string) []byte {
+	return wire.Probe(wire.PreToolUse, shellTool, dir, command)
+}

@@ -105,7 +105,7 @@ func trusted(env host.Env, dir string) bool {
 	}
 	var rules map[string]string
 	host.ReadSetting(filepath.Join(configDir(env), "trustedFolders.json"), &rules)
-	for parent := ""; dir != parent; parent, dir = dir, filepath.Dir(dir) {
+	for dir := range host.Upwards(dir) {
 		if rule, ok := rules[dir]; ok {
 			return rule != "DO_NOT_TRUST"
 		}

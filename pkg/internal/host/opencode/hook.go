@@ -1,0 +1,84 @@
+// Package opencode connects pmode to OpenCode, through plugin.ts.
+// docs/hosts/opencode.md is its manual.
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/followup"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/generic"
+	"github.com/pmode/pmode/pkg/internal/host/shim"
+)
+
+// Host is OpenCode.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "opencode" }
+
+// Refuse implements host.Host.
+func (Host) Refuse(payload []byte, message string) any {
+	return generic.Host{}.Refuse(payload, message)
+}
+
+type payload struct {
+	shim.Event
+	// Prompting holds the permissions that OpenCode will put to the user.
+	Prompting []string `json:"prompting"`
+	// RemembersApprovals says that the user has answered "always" to some prompt.
+	RemembersApprovals bool     `json:"remembersApprovals"`
+	Prompts            []string `json:"prompts"`
+}
+
+// Answer implements host.Host.
+func (Host) Answer(x host.Exchange) (any, error) {
+	var p payload
+	if err := x.Decode(&p); err != nil {
+		return nil, err
+	}
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	e := p.Event.Event
+	switch e.Type {
+	case agent.Prompt:
+		e.Text = unquoted(e.Text)
+	case agent.Call:
+		e.Call, e.History = tool(e.Name).Call(x.Env, e.Name, e.Dir, e.Input), p.history
+		if name, ok := strings.CutPrefix(e.Name, host.ServerName+"_"); ok && p.Own {
+			host.Serve(&e, name, "", e.Input)
+		}
+		// Where a prompt is not certain to come, an ask would be an allow. An "always"
+		// is the user's word on default mode's prompts, but not on the guard's.
+		if slices.Contains(p.Prompting, permission(e.Call)) {
+			if e.NoAsk = p.RemembersApprovals; !e.NoAsk {
+				e.Asker = agent.HostPrompt
+			}
+		}
+	}
+	r := x.Handle(e)
+	if e.Type == agent.Stop && len(r.Choices) > 0 {
+		r.Notice += "\n" + agent.PlanHint
+	}
+	return r, nil
+}
+
+func (p payload) history(yield func(call.Entry, error) bool) {
+	for _, prompt := range p.Prompts {
+		if prompt != "" && !strings.HasPrefix(prompt, followup.Message) && !yield(call.Entry{Prompt: prompt}, nil) {
+			return
+		}
+	}
+}
+
+// unquoted removes the quotes that `opencode run` puts around an argument with spaces.
+func unquoted(prompt string) string {
+	if len(prompt) > 1 && strings.HasPrefix(prompt, `"`) && strings.HasSuffix(prompt, `"`) {
+		return prompt[1 : len(prompt)-1]
+	}
+	return prompt
+}

@@ -1,0 +1,190 @@
+// pmode's plugin for OpenCode. It holds transport and no policy: every event goes to the
+// pmode binary, and the reply says what to do.
+import type { Config, Hooks, Plugin } from "@opencode-ai/plugin";
+import { type HookEvent, type Reply, request, setup, superseded } from "../shim/transport";
+
+type Model = { providerID: string; modelID: string };
+
+/** A session. A subagent's belongs to the conversation of its root. */
+type Session = { id: string; root?: Session; agent?: string; model?: Model; prompts: string[] };
+
+type Rules = string | Record<string, unknown> | undefined;
+
+/** The events that OpenCode sends, but that its plugin types leave out or shape otherwise. */
+type PermissionEvent =
+	| { type: "permission.asked"; properties: { id: string; sessionID: string; permission: string; tool?: { callID: string } } }
+	| { type: "permission.replied"; properties: { reply?: string } };
+
+const NAME = "pmode";
+const PERMISSIONS = ["bash", "edit"];
+const AGENTS = ["build", "general"];
+const REMEMBERED_PROMPTS = 50;
+
+function textOf(parts: readonly { type: string; text?: string; synthetic?: boolean }[]): string {
+	return parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n\n");
+}
+
+/** Whether rules leave a permission to pmode, by neither denying it nor going into detail. */
+function isOpen(rules: Rules, permission: string): boolean {
+	const actions = typeof rules === "object" ? [rules["*"], rules[permission]] : [rules];
+	return actions.every((action) => action === undefined || action === "allow" || action === "ask");
+}
+
+/**
+ * Makes the agents that can do anything ask first, which is the only way to a prompt.
+ * Returns the permissions for which each now does.
+ */
+function requirePrompts(config: Config): Map<string, string[]> {
+	const prompting = new Map<string, string[]>();
+	for (const name of AGENTS) {
+		const agent = ((config.agent ??= {})[name] ??= {});
+		const open = PERMISSIONS.filter((p) => isOpen(config.permission, p) && isOpen(agent.permission, p) && typeof agent.permission !== "string");
+		if (open.length === 0) continue;
+		// The last rule that matches wins.
+		const others = Object.entries(agent.permission ?? {}).filter(([permission]) => !open.includes(permission));
+		agent.permission = Object.fromEntries([...others, ...open.map((permission) => [permission, "ask"])]);
+		prompting.set(name, open);
+	}
+	return prompting;
+}
+
+export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
+	if (superseded()) return {};
+
+	// Only the terminal UI runs plugins in a worker. `run` rejects or approves every prompt unseen.
+	const attended = /worker/.test(process.argv[1] ?? "");
+	const sessions = new Map<string, Promise<Session>>();
+	const allowedCalls = new Set<string>();
+	let lastMessageWithTool: string | undefined;
+	let prompting = new Map<string, string[]>();
+	let remembersApprovals = false;
+	let servesTools = false;
+
+	function tell(message: string, variant: "info" | "error"): void {
+		if (attended) client.tui.showToast({ body: { title: NAME, message, variant } }).catch(() => {}); // the UI has closed
+		else console.error(message.startsWith("[pmode]") ? message : `[pmode] ${message}`);
+	}
+
+	async function send(session: Session, event: HookEvent): Promise<Reply> {
+		const root = session.root ?? session;
+		const reply = await request({ conversation: root.id, cwd: directory, planning: root.agent === "plan", mute: true, ...event });
+		if (reply.notice) tell(reply.notice, "info");
+		if (reply.error && event.type !== "refresh") tell(reply.error, "error");
+		return reply;
+	}
+
+	async function messagesOf(id: string, limit?: number) {
+		return (await client.session.messages({ path: { id }, query: { limit }, throwOnError: true })).data;
+	}
+
+	async function open(id: string): Promise<Session> {
+		const { parentID } = (await client.session.get({ path: { id }, throwOnError: true })).data;
+		if (parentID) {
+			const parent = await sessionOf(parentID);
+			return { id, root: parent.root ?? parent, prompts: [] };
+		}
+		const session = { id, prompts: (await messagesOf(id)).filter((m) => m.info.role === "user").map((m) => textOf(m.parts)) };
+		await send(session, { type: "start" });
+		return session;
+	}
+
+	function sessionOf(id: string): Promise<Session> {
+		const session = sessions.get(id) ?? open(id);
+		sessions.set(id, session);
+		session.catch(() => sessions.delete(id));
+		return session;
+	}
+
+	async function stop(session: Session, text: string): Promise<void> {
+		const reply = await send(session, { type: "stop", text });
+		if (!reply.send) return;
+		// Without its agent, a session would go on as "build".
+		const body = { agent: session.agent, model: session.model, parts: [{ type: "text" as const, text: reply.send }] };
+		if (attended) await client.session.promptAsync({ path: { id: session.id }, body });
+		else await client.session.prompt({ path: { id: session.id }, body: { ...body, noReply: true } });
+	}
+
+	let lastStop: string | undefined;
+	async function idle(id: string): Promise<void> {
+		const session = await sessionOf(id);
+		const last = (await messagesOf(id, 1)).at(-1);
+		if (session.root || last?.info.role !== "assistant" || last.info.finish !== "stop" || last.info.error || last.info.id === lastStop) return;
+		lastStop = last.info.id;
+		await stop(session, textOf(last.parts));
+	}
+
+	return {
+		async config(config) {
+			(config.command ??= {})[NAME] ??= { template: "pmode $ARGUMENTS", description: "Switch pmode's mode, approve a call or show the status" };
+			servesTools = config.mcp?.[NAME] === undefined;
+			(config.mcp ??= {})[NAME] ??= { type: "local", command: [setup.hook[0], "mcp"] };
+			if (attended && !setup.hook.includes("--no-ask")) prompting = requirePrompts(config);
+		},
+
+		async "chat.message"({ sessionID }, { message, parts }) {
+			const session = await sessionOf(sessionID);
+			Object.assign(session, { agent: message.agent, model: message.model });
+			if (session.root) return;
+			const text = textOf(parts);
+			const reply = await send(session, { type: "prompt", text, origin: text ? "user" : "host" });
+			if (reply.handled) throw new Error(reply.notice ?? reply.error); // nothing else keeps it from the model
+			session.prompts.push(text);
+			const added = reply.context?.replace(reply.view?.briefing ?? "", "").trim();
+			const part = parts.find((p) => p.type === "text");
+			if (added && part) part.text = added;
+		},
+
+		async "experimental.chat.system.transform"({ sessionID }, { system }) {
+			const briefing = sessionID && (await send(await sessionOf(sessionID), { type: "refresh" })).view?.briefing;
+			if (briefing) system.push(briefing);
+		},
+
+		async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+			const session = await sessionOf(sessionID);
+			const reply = await send(session, {
+				type: "call",
+				name: tool,
+				input: args,
+				own: servesTools,
+				prompting: prompting.get(session.agent ?? ""),
+				remembersApprovals,
+				prompts: (session.root ?? session).prompts.slice(-REMEMBERED_PROMPTS),
+			});
+			if (reply.outcome === "allow" && !reply.deferred && attended) allowedCalls.add(callID);
+			if (reply.outcome === "ask") tell(reply.message ?? "", "info");
+			if (reply.outcome === "allow" || reply.outcome === "ask") return;
+			const reason = reply.message ?? "[pmode] This call did not run, because pmode gave no verdict.";
+			if (!attended) tell(reason, "error");
+			throw new Error(reason);
+		},
+
+		async "tool.execute.after"({ callID }) {
+			allowedCalls.delete(callID);
+		},
+
+		// `run` exits as soon as it is idle, so there a follow-up has to be queued from here.
+		async "experimental.text.complete"({ sessionID, messageID }, { text }) {
+			const session = await sessionOf(sessionID);
+			if (session.root) return;
+			if (attended || messageID === lastMessageWithTool) await send(session, { type: "text", text });
+			else await stop(session, text);
+		},
+
+		async event(input) {
+			const event = input.event as typeof input.event | PermissionEvent;
+			if (event.type === "message.part.updated" && event.properties.part.type === "tool") {
+				lastMessageWithTool = event.properties.part.messageID;
+			} else if (event.type === "session.idle" && attended) {
+				await idle(event.properties.sessionID).catch((error: unknown) => tell(String(error), "error"));
+			} else if (event.type === "permission.replied") {
+				remembersApprovals ||= "reply" in event.properties && event.properties.reply === "always";
+			} else if (event.type === "permission.asked") {
+				// Only the prompts that this plugin caused are its to answer.
+				const { id: permissionID, sessionID: id, permission, tool } = event.properties;
+				if (tool && allowedCalls.has(tool.callID) && prompting.get((await sessionOf(id)).agent ?? "")?.includes(permission)) {
+					await client.postSessionIdPermissionsPermissionId({ path: { id, permissionID }, body: { response: "once" } });
+				}
+			}
+		},
+	};
+};

@@ -1,0 +1,64 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+func tool(name string) host.Tool {
+	switch name {
+	case "bash":
+		return host.Tool{Kind: call.Shell, Command: "command", Dir: "workdir"}
+	case "read":
+		return host.Tool{Kind: call.Read, Path: "filePath"}
+	case "write":
+		return host.Tool{Kind: call.Write, Path: "filePath"}
+	case "edit":
+		return host.Tool{Kind: call.Edit, Path: "filePath"}
+	case "apply_patch":
+		return host.Tool{Kind: call.Edit, Patch: "patchText"}
+	case "glob":
+		return host.Tool{Kind: call.Find, Path: "path", Query: "pattern"}
+	case "grep":
+		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern"}
+	case "webfetch":
+		return host.Tool{Kind: call.Fetch, Query: "url"}
+	case "websearch":
+		return host.Tool{Kind: call.Fetch, Query: "query"}
+	case "invalid", "question", "skill", "task", "todoread", "todowrite":
+		return host.Tool{Kind: call.Meta}
+	}
+	return host.Tool{}
+}
+
+// permission returns the permission that OpenCode is certain to check for c, or "".
+func permission(c call.Call) string {
+	switch {
+	case c.Kind.Writes():
+		return "edit"
+	case c.Kind == call.Shell && namesProgram(c.Command):
+		return "bash"
+	}
+	return ""
+}
+
+// namesProgram reports whether command holds a simple command that does more than
+// change directory. OpenCode runs any other, such as `> file`, without a prompt.
+func namesProgram(command string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return false
+	}
+	for node := range syntax.Preorder(file) {
+		if c, ok := node.(*syntax.CallExpr); ok && len(c.Args) > 0 &&
+			!slices.Contains([]string{"", "[", "cd", "chdir", "popd", "pushd", "push-location", "set-location", "unset", "unsetenv"}, strings.ToLower(c.Args[0].Lit())) {
+			return true
+		}
+	}
+	return false
+}

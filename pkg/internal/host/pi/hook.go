@@ -1,0 +1,60 @@
+// Package pi connects pmode to the pi coding agent, through extension.ts.
+// docs/hosts/pi.md is its manual.
+package pi
+
+import (
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/decisionlog"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/generic"
+	"github.com/pmode/pmode/pkg/internal/host/shim"
+)
+
+// Host is pi.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "pi" }
+
+// Refuse implements host.Host.
+func (Host) Refuse(payload []byte, message string) any {
+	return generic.Host{}.Refuse(payload, message)
+}
+
+type payload struct {
+	shim.Event
+	Builtin     bool    `json:"builtin"` // the tool is pi's own
+	SessionFile string  `json:"sessionFile"`
+	SessionDir  string  `json:"sessionDir"`
+	Leaf        string  `json:"leaf"` // the last entry of the live branch
+	Legacy      []entry `json:"legacy"`
+}
+
+// Answer implements host.Host.
+func (Host) Answer(x host.Exchange) (any, error) {
+	var p payload
+	if err := x.Decode(&p); err != nil {
+		return nil, err
+	}
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	e := p.Event.Event
+	e.Log = decisionlog.Location{SessionFile: p.SessionFile, SessionDir: p.SessionDir, AgentDir: agentDir(x.Env)}
+	if len(p.Legacy) > 0 {
+		e.Snapshot = new(legacyBranch(p.Legacy).Snapshot())
+	}
+	if e.Type == agent.Call {
+		e.Call, e.History = translate(x.Env, e.Name, e.Dir, e.Input), history(x.Env, p.SessionFile, p.Leaf)
+		switch {
+		case p.Own && e.Name == agent.InspectTool:
+			e.Call.Kind = call.Inspect
+		case p.Own:
+			e.Call.Kind = call.Meta
+		case e.Call.Kind == call.Meta && !p.Builtin:
+			e.Call.Kind = call.Unknown
+		}
+	}
+	return x.Handle(e), nil
+}

@@ -1,0 +1,140 @@
+package pi
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+// entry is a line of a session file. The entries form a tree.
+type entry struct {
+	Type       string          `json:"type"`
+	ID         string          `json:"id"`
+	Parent     string          `json:"parentId"`
+	Time       time.Time       `json:"timestamp"`
+	Dir        string          `json:"cwd"` // in the first line
+	CustomType string          `json:"customType"`
+	Data       json.RawMessage `json:"data"`
+	Message    struct {
+		Role    string              `json:"role"`
+		Content host.Content[block] `json:"content"`
+		Tool    string              `json:"toolName"`
+		Details json.RawMessage     `json:"details"`
+	} `json:"message"`
+}
+
+type block struct {
+	Type      string          `json:"type"`
+	Text      string          `json:"text"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+func (e entry) text() string {
+	var parts []string
+	for _, b := range e.Message.Content {
+		if b.Type == "text" {
+			parts = append(parts, b.Text)
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// Transcripts implements host.Archivist.
+func (Host) Transcripts(env host.Env, root string) []string {
+	files := slices.DeleteFunc(host.Glob(agentDir(env), "sessions/*/*.jsonl"), func(file string) bool {
+		return strings.HasSuffix(file, "-pi-automode.jsonl") // a decision log
+	})
+	return host.Within(root, files, func(line []byte) string { return host.Peek(line, "cwd") })
+}
+
+// Recognizes implements host.Archivist.
+func (Host) Recognizes(line []byte) bool {
+	var e entry
+	return json.Unmarshal(line, &e) == nil && e.ID != "" && (e.Type == "session" || e.Type == "message" && e.Message.Role != "")
+}
+
+// NewParser implements host.Archivist. It reads every branch.
+func (Host) NewParser(env host.Env) host.Parser {
+	var dir string
+	return func(line []byte) (entries []call.Entry, err error) {
+		if bytes.Contains(line, []byte(`"role":"toolResult"`)) && !bytes.Contains(line, []byte(`"role":"assistant"`)) {
+			return nil, host.Whole(line)
+		}
+		var e entry
+		if err := host.Malformed(json.Unmarshal(line, &e)); err != nil {
+			return nil, err
+		}
+		switch text := e.text(); {
+		case e.Type == "session":
+			dir = e.Dir
+		case text == "":
+		case e.Message.Role == "user":
+			entries = append(entries, call.Entry{Prompt: text})
+		case e.Message.Role == "assistant":
+			entries = append(entries, call.Entry{Answer: text})
+		}
+		for _, b := range e.Message.Content {
+			if b.Type == "toolCall" {
+				c := translate(env, b.Name, dir, b.Arguments)
+				if b.Name == agent.TodoTool || b.Name == agent.InspectTool {
+					c.Kind = call.Meta // a session does not record whose tool it was
+				}
+				entries = append(entries, call.Entry{Call: &c})
+			}
+		}
+		return entries, nil
+	}
+}
+
+// history yields the branch that ends at leaf. What the user said on another branch
+// authorizes nothing on this one.
+func history(env host.Env, file, leaf string) iter.Seq2[call.Entry, error] {
+	return func(yield func(call.Entry, error) bool) {
+		live, parse := branch(file, leaf), Host{}.NewParser(env)
+		host.History(file, func(line []byte) ([]call.Entry, error) {
+			if l := linkOf(line); l.Type != "session" && !live[l.ID] {
+				return nil, nil
+			}
+			return parse(line)
+		})(yield)
+	}
+}
+
+type link struct {
+	Type   string `json:"type"`
+	ID     string `json:"id"`
+	Parent string `json:"parentId"`
+}
+
+func linkOf(line []byte) (l link) {
+	_ = json.Unmarshal(line, &l) // then it is on no branch
+	return l
+}
+
+// branch returns the ids from leaf back to the root.
+func branch(file, leaf string) map[string]bool {
+	f, err := os.Open(file)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	parents := map[string]string{}
+	for line := range host.Lines(f) {
+		l := linkOf(line)
+		parents[l.ID] = l.Parent
+	}
+	live := map[string]bool{}
+	for id := leaf; id != "" && !live[id]; id = parents[id] {
+		live[id] = true
+	}
+	return live
+}
