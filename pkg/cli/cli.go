@@ -103,7 +103,7 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 			newModeCmd(a), newDefaultCmd(a), newPlanCmd(a), newAutoCmd(a), newAutoDepthCmd(a), newDoneCmd(a), newStatusCmd(a),
 		}},
 		{"Judging and running commands:", []*cobra.Command{
-			newCheckBashCmd(a), newExplainCmd(a), newExecCmd(a), newApproveCmd(a),
+			newCheckBashCmd(a), newExplainCmd(a), newExecCmd(a), newApproveCmd(a), newReplayCmd(a),
 		}},
 		{"The guard:", []*cobra.Command{
 			newAutomodeCmd(a), newInspectCmd(a), newRulesCmd(a), newTrustCmd(a),

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/pmode/pmode/pkg/internal/replay"
+	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/ui"
+)
+
+// listed is how many groups and rules fit on one screen with the rest.
+const listed = 5
+
+func (a *app) printReplay(r replay.Report, opts replayOptions) {
+	switch {
+	case r.Transcripts > 0:
+	case opts.all:
+		a.print("No transcripts of pi, Claude Code or Codex were found.")
+		return
+	default:
+		a.print("This project has no transcripts of pi, Claude Code or Codex. `pmode replay --all` takes every project's.")
+		return
+	}
+
+	a.print("%s in %s, judged in %s mode", text.Count(r.Calls, "call"), text.Count(r.Transcripts, "transcript"), r.Mode)
+	for _, row := range []struct {
+		label string
+		n     int
+		style ui.Style
+	}{{"pass", r.Allowed, ui.Green}, {"ask", r.Asked, ui.Yellow}, {"blocked", r.Blocked, ui.Red}} {
+		bar := a.painter().Paint(row.style, ui.Bar(int64(row.n), int64(r.Calls), 30))
+		fmt.Fprintf(a.stdout, "  %-7s %s %7d %4.0f%%\n", row.label, bar, row.n, 100*float64(row.n)/float64(max(r.Calls, 1)))
+	}
+	if r.Skipped > 0 {
+		a.print("  Skipped %s: cut short, not JSON, or over 16 MiB.", text.Count(r.Skipped, "line"))
+	}
+
+	if len(r.Groups) > 0 {
+		a.print("\nPrompting most:")
+	}
+	for _, g := range r.Groups[:min(len(r.Groups), listed)] {
+		a.print("  %7d  %s", g.Prompts, text.Cut(text.Line(g.Name), 60))
+	}
+
+	if len(r.Suggestions) > 0 && !opts.suggest {
+		a.print("\nSuggested rules (choose with --suggest, preview with --with RULE):")
+		for _, s := range r.Suggestions[:min(len(r.Suggestions), listed)] {
+			a.print("  %-32s %s", text.Line(s.Rule), savings(s))
+		}
+	}
+
+	if len(r.HardDenies) > 0 {
+		a.print("\nStopped by a hard-deny check:")
+	}
+	for _, hit := range r.HardDenies {
+		a.print("  %7d  %s\n           %s", hit.Times, text.Cut(text.Line(hit.Call), 120), text.Line(hit.Reason))
+	}
+}
+
+func savings(s replay.Suggestion) string {
+	saves := "saves " + text.Count(s.Saves, "prompt")
+	if s.Helps > 0 {
+		return fmt.Sprintf("%s, %d more with other rules", saves, s.Helps)
+	}
+	return saves
+}
