@@ -59,11 +59,8 @@ func wantText(t *testing.T, what, got, want string) {
 	}
 }
 
-func followUps(r *ht.Rig) (n int) {
-	for _, m := range r.Model.Last().Messages {
-		n += strings.Count(m.Text, followup.Message)
-	}
-	return n
+func followUps(r *ht.Rig) int {
+	return strings.Count(strings.Join(r.Model.Last().Texts("user"), "\n"), followup.Message)
 }
 
 // inspect calls automode_inspect by the name that the host gives it.
