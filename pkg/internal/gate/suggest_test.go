@@ -35,7 +35,7 @@ func TestSuggestions(t *testing.T) {
 	}
 
 	for _, s := range []string{
-		"python", "python3 -c pass", "python3.12 - < x", "node -e 1", "bash", "sh -c ./x*", "npx", "uv run python", "npm run", "sudo go test", "xargs go",
+		"python", "python3 -c pass", "python3.12 - < x", "node -e 1", "bash", "sh -c ./x*", "npx", "uv run python", "npm exec", "sudo go test", "xargs go",
 		"rm x", "/bin/rm x", "uv run rm x", "dd if=a of=b", "git push --force", "git push -uf", "git push origin +main", "git push origin :x",
 		"git reset HEAD", "git checkout .", "git clean -x", "kubectl delete pod x", "aws s3api delete-bucket", "npm run db:reset", "terraform destroy",
 		"go test && rm x", "go test > out", "A=b go test", "go test; go vet", "git show --output=x", "touch .git/x",

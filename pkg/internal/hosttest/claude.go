@@ -13,7 +13,7 @@ func (Claude) Permissive() []string { return []string{"--allowedTools=Bash,Read,
 
 func (Claude) program() string { return "@anthropic-ai/claude-code-linux-*/claude" }
 
-func (Claude) ready() string { return "for shortcuts" }
+func (Claude) ready() string { return "❯" }
 
 func (Claude) configure(r *Rig) {
 	r.Setenv("ANTHROPIC_BASE_URL", r.Model.URL)

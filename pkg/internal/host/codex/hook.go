@@ -67,17 +67,22 @@ func (x exchange) gate() wire.Output {
 	e.Planning = x.catchUp().Planning
 	e.History = host.History(x.Transcript, Host{}.NewParser(x.Env))
 	e.Call = translate(x.Env, x.Tool, x.Dir, x.ToolInput)
-	// Such a patch comes by again as apply_patch, and one approval has to do for both.
-	e.NoAsk = x.Tool == shellTool && e.Call.Kind.Writes()
+	if x.Tool == shellTool && e.Call.Kind.Writes() {
+		// This patch would come by again as apply_patch, and an approval is good only once.
+		e.Asker = agent.HostPrompt
+	}
 	if tool, ok := strings.CutPrefix(x.Tool, "mcp__"+host.ServerName+"__"); ok && served(x.Env, x.Dir) {
 		host.Serve(&e, tool, "", x.ToolInput)
 	}
 
 	r := x.Handle(e)
-	if r.Outcome != gate.Allow {
-		return x.Inform(r).Permit("deny", r.Message)
+	switch r.Outcome {
+	case gate.Allow:
+		return x.Inform(r)
+	case gate.Ask:
+		r.Message = "[pmode] This call did not run. Send the patch with the apply_patch tool, so that the user can approve it."
 	}
-	return x.Inform(r)
+	return x.Inform(r).Permit("deny", r.Message)
 }
 
 func (x exchange) stop() wire.Output {

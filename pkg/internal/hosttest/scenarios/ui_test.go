@@ -3,6 +3,8 @@
 package scenarios
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,7 +26,7 @@ func TestClaudeUI(t *testing.T) {
 	wantChanges(t, r, "a.txt")
 
 	ui.Submit("/pmode plan")
-	ui.Await("read-only")
+	ui.Await("Mode: plan")
 	wantRequests(t, r, 3)
 	wantText(t, "the status", r.Pmode("status").Stdout, "plan")
 }
@@ -32,10 +34,14 @@ func TestClaudeUI(t *testing.T) {
 func TestClaudeOwnPlanMode(t *testing.T) {
 	t.Parallel()
 	r := install(t, ht.New(t, ht.Claude{}), "auto")
-	r.Model.Script(ht.Shell("touch a.txt"), ht.Write(r.Path("~/.claude/plans/p.md"), threeSteps),
-		ht.Tool("ExitPlanMode", ht.Object{"plan": threeSteps}), ht.Say("Starting. [DONE:1] Shall I go on?"))
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("Shall I write the plan?"))
 	ui := r.UI("--permission-mode=plan")
 	ui.Submit("plan it")
+	ui.Await("Shall I write the plan?")
+
+	file := regexp.MustCompile(`/\S+/\.claude/plans/[\w-]+\.md`).FindString(fmt.Sprint(r.Model.Last().Messages))
+	r.Model.Script(ht.Write(file, threeSteps), ht.Tool("ExitPlanMode", ht.Object{}), ht.Say("Starting. [DONE:1] Shall I go on?"))
+	ui.Submit("yes")
 	ui.Await("Would you like to proceed")
 	wantResults(t, r, "plan mode", "File created")
 	ui.Press("Enter")
@@ -58,7 +64,8 @@ func TestCodexTrustAndOwnPlanMode(t *testing.T) {
 	}
 
 	ui.AwaitGone("Trust all")
-	ui.Press("BTab")
+	ui.Await("GPT-5.5")
+	ui.Submit("/plan")
 	ui.Await("Plan mode")
 	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("<proposed_plan>\n"+threeSteps+"\n</proposed_plan>"), ht.Say("Starting. [DONE:1] Shall I go on?"))
 	ui.Submit("plan it")
@@ -87,7 +94,7 @@ func TestGeminiUI(t *testing.T) {
 	wantChanges(t, r, "a.txt")
 
 	ui.Submit("/pmode plan")
-	ui.Await("read-only")
+	ui.Await("Mode: plan")
 	wantRequests(t, r, 3)
 }
 
