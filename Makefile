@@ -3,10 +3,10 @@ CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pmode-dev
 HOSTS := $(CACHE)/hosts
 SHIMS := $(wildcard pkg/internal/host/*/*.ts)
 
-# .ci/run puts the pinned Node and golangci-lint here. Without them, yours are used.
-TOOLS := PATH="$(CACHE)/node/bin:$(CACHE)/lint/bin:$$PATH"
+# .ci/run puts the pinned Node, golangci-lint and GoReleaser here. Without them, yours are used.
+TOOLS := PATH="$(CACHE)/node/bin:$(CACHE)/lint/bin:$(CACHE)/release/bin:$$PATH"
 
-.PHONY: build install test lint typecheck test-sandbox test-hosts hosts generate help
+.PHONY: build install test lint typecheck test-sandbox test-hosts hosts test-packages bench generate help
 
 build: ## Build ./pmode, a static binary
 	CGO_ENABLED=0 go build -trimpath -o pmode ./cmd/pmode
@@ -42,6 +42,12 @@ hosts: ## Install the agent programs pinned in .ci/package.json
 	@cmp -s .ci/package.json "$(HOSTS)/installed" || { \
 		mkdir -p "$(HOSTS)" && cp .ci/package.json "$(HOSTS)" && cd "$(HOSTS)" && \
 		$(TOOLS) npm install --ignore-scripts --no-audit --no-fund && cp package.json installed; }
+
+test-packages: ## Build the release, and try the deb, an install from git and the completions
+	$(TOOLS) bash .ci/packages
+
+bench: ## Measure the hook, the classifier and replay (takes about ten minutes)
+	go test -run '^$$' -bench . -benchtime 3s -timeout 60m -p 1 ./...
 
 generate: ## Rewrite the generated files
 	go generate ./...

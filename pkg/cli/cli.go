@@ -17,6 +17,8 @@ import (
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
+//go:generate go test -run TestGeneratedFiles -update
+
 // version is set by the linker in release builds.
 var version string
 

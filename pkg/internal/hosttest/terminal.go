@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A Terminal is a program running under a tmux server of its own, until the test ends.
@@ -65,6 +66,21 @@ func (t *Terminal) Await(text string) string {
 		t.rig.t.Fatalf("the program ended without showing %q", text)
 	}
 	return screen
+}
+
+// Confirm presses Enter in a dialog until the screen shows result. Some hosts ignore
+// the keys that come just after a dialog has opened.
+func (t *Terminal) Confirm(result string) {
+	t.rig.t.Helper()
+	var pressed time.Time
+	t.rig.Await(fmt.Sprintf("%q on the screen", result), func() bool {
+		shown := strings.Contains(t.Screen(), result)
+		if !shown && time.Since(pressed) > 2*time.Second {
+			t.Press("Enter")
+			pressed = time.Now()
+		}
+		return shown
+	})
 }
 
 // AwaitGone waits until the screen no longer shows text.

@@ -9,7 +9,7 @@ import (
 
 func TestServerEditIsReversible(t *testing.T) {
 	edit := serverEdit("config.toml", host.Server{Command: "/it's here/pmode", Args: []string{"mcp"}})
-	const later = "\n# Codex added this.\n[hooks.state]\na = 1\n"
+	const later = "\n# Codex added this.\n[hooks.state.a]\ntrusted_hash = \"1\"\n"
 	for name, old := range map[string]string{
 		"plain":            "model = \"m\"\n",
 		"no final newline": "model = \"m\"",

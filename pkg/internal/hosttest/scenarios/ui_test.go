@@ -21,8 +21,7 @@ func TestClaudeUI(t *testing.T) {
 	ui.Submit("work")
 	ui.Await("Do you want to proceed")
 	wantChanges(t, r)
-	ui.Press("Enter")
-	ui.Await("There it is.")
+	ui.Confirm("There it is.")
 	wantChanges(t, r, "a.txt")
 
 	ui.Submit("/pmode plan")
@@ -44,8 +43,7 @@ func TestClaudeOwnPlanMode(t *testing.T) {
 	ui.Submit("yes")
 	ui.Await("Would you like to proceed")
 	wantResults(t, r, "plan mode", "File created")
-	ui.Press("Enter")
-	ui.Await("Shall I go on?")
+	ui.Confirm("Shall I go on?")
 	r.Await("the first step to be done", func() bool { return strings.Contains(r.Pmode("plan", "show").Stdout, "☑ 1.") })
 	wantChanges(t, r)
 }
@@ -70,8 +68,7 @@ func TestCodexTrustAndOwnPlanMode(t *testing.T) {
 	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("<proposed_plan>\n"+threeSteps+"\n</proposed_plan>"), ht.Say("Starting. [DONE:1] Shall I go on?"))
 	ui.Submit("plan it")
 	ui.Await("Implement this plan")
-	ui.Press("Enter")
-	ui.Await("Shall I go on?")
+	ui.Confirm("Shall I go on?")
 	r.Await("the first step to be done", func() bool { return strings.Contains(r.Pmode("plan", "show").Stdout, "☑ 1.") })
 	wantResults(t, r, "plan mode")
 
@@ -89,8 +86,7 @@ func TestGeminiUI(t *testing.T) {
 	ui.Submit("work")
 	ui.Await("Allow once")
 	wantChanges(t, r)
-	ui.Press("Enter")
-	ui.Await("There it is.")
+	ui.Confirm("There it is.")
 	wantChanges(t, r, "a.txt")
 
 	ui.Submit("/pmode plan")
@@ -117,8 +113,7 @@ func TestOpenCodeUI(t *testing.T) {
 	ui.Await("$ touch a.txt")
 	ui.Await("Allow once")
 	wantChanges(t, r)
-	ui.Press("Enter")
-	ui.Await("There it is.")
+	ui.Confirm("There it is.")
 	wantResults(t, r, "listed", "pmode approve", "")
 
 	ui.Submit("/pmode auto")

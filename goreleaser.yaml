@@ -1,0 +1,41 @@
+version: 2
+project_name: pmode
+
+builds:
+  - main: ./cmd/pmode
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/pmode/pmode/pkg/cli.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - files: [LICENSE, README.md, completions/*, man/*]
+
+nfpms:
+  - formats: [deb, rpm]
+    description: Permission modes and a guard for coding agents
+    maintainer: The pmode authors
+    license: MIT
+    section: devel
+    contents:
+      - src: completions/pmode.bash
+        dst: /usr/share/bash-completion/completions/pmode
+      - src: completions/pmode.fish
+        dst: /usr/share/fish/vendor_completions.d/pmode.fish
+      - src: completions/_pmode
+        dst: /usr/share/zsh/vendor-completions/_pmode
+        packager: deb
+      - src: completions/_pmode
+        dst: /usr/share/zsh/site-functions/_pmode
+        packager: rpm
+      - src: man/*.1
+        dst: /usr/share/man/man1/
+      - src: LICENSE
+        dst: /usr/share/doc/pmode/copyright
+
+release:
+  github:
+    owner: pmode
+    name: pmode
