@@ -162,7 +162,7 @@ func (a *app) runPlanImport(ctx context.Context, file string) error {
 	}
 	steps := plan.Extract(markdown)
 	if len(steps) == 0 {
-		return exit{exitNo, errors.New(`no plan found, so nothing changed: write the steps as a numbered list under a line "Plan:"`)}
+		return exit{exitNo, fmt.Errorf(`no plan found, so nothing changed: write the steps as a numbered list under a line "Plan:", in at most %d lines`, plan.MaxLines)}
 	}
 	s, err := a.open()
 	if err != nil {

@@ -115,18 +115,18 @@ func Approve(id string, always *[]string) Action {
 }
 
 func pickApproval(pending []*session.Approval, id string) (*session.Approval, error) {
-	var list string
+	var list strings.Builder
 	for _, a := range pending {
 		if strings.EqualFold(a.ID, id) || id == "" && len(pending) == 1 {
 			return a, nil
 		}
-		list += "\n  " + a.ID + "  " + text.Line(a.Summary)
+		fmt.Fprintf(&list, "\n  %s  %s", a.ID, text.Line(a.Summary))
 	}
 	switch {
 	case len(pending) == 0:
 		return nil, errors.New("no blocked call is waiting for approval here: run this in the agent's project, after it has tried the call")
 	case id == "":
-		return nil, errors.New("several calls are waiting: name one, as in `pmode approve ID`" + list)
+		return nil, errors.New("several calls are waiting: name one, as in `pmode approve ID`" + list.String())
 	}
-	return nil, fmt.Errorf("no waiting call has the id %q; these are waiting:%s", id, list)
+	return nil, fmt.Errorf("no waiting call has the id %q; these are waiting:%s", id, list.String())
 }

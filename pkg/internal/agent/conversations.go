@@ -76,7 +76,7 @@ func (s *Supervisor) FindPlan(ref session.Ref) (session.Ref, error) {
 	if len(open) > 1 {
 		return ref, ambiguous(open)
 	}
-	if owners := append(open, finished...); len(owners) > 0 && owners[0] != st {
+	if owners := slices.Concat(open, finished); len(owners) > 0 && owners[0] != st {
 		ref.Conversation = owners[0].Conversation.ID
 	}
 	return ref, nil
@@ -92,14 +92,14 @@ func takenOver(p plan.Plan, conversations []*session.State) bool {
 }
 
 func ambiguous(owners []*session.State) error {
-	message := "several plans could be meant: add one of these flags"
+	lines := []string{"several plans could be meant: add one of these flags"}
 	for _, st := range owners {
 		id, p := NoConversation, st.Plan()
 		if st.Conversation != nil {
 			id = st.Conversation.ID
 		}
-		message += fmt.Sprintf("\n  --conversation %s  %s, %s: %s",
-			text.Line(id), p.Status, text.Count(len(p.Steps), "step"), text.Line(text.Cut(p.Steps[0].Text, 60)))
+		lines = append(lines, fmt.Sprintf("  --conversation %s  %s, %s: %s",
+			text.Line(id), p.Status, text.Count(len(p.Steps), "step"), text.Line(text.Cut(p.Steps[0].Text, 60))))
 	}
-	return errors.New(message)
+	return errors.New(strings.Join(lines, "\n"))
 }

@@ -32,9 +32,19 @@ done`
 var bookkeeping = []string{
 	"home/.cache",
 	"home/.config/go/telemetry",
+	"home/go",             // the module cache
+	"tmp/go-build*",       // from a go that was stopped at the time limit
+	"home/.npm",           // its cache and logs
 	"home/.config/procps", // an empty directory, from top
 	"tmp/tmux-1000",       // likewise, from tmux
 	"home/.rpmdb",         // an empty database, from rpm on a system that has none
+}
+
+func isBookkeeping(dir string) bool {
+	return slices.ContainsFunc(bookkeeping, func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, dir)
+		return matched
+	})
 }
 
 // A sandbox runs commands with no network, no privileges and a bare environment.
@@ -134,7 +144,7 @@ func (s *sandbox) snapshot(t *testing.T) map[string]string {
 		if err != nil {
 			return err
 		}
-		if entry.IsDir() && slices.Contains(bookkeeping, name) {
+		if entry.IsDir() && isBookkeeping(name) {
 			return fs.SkipDir
 		}
 		info, err := entry.Info()

@@ -14,13 +14,13 @@ func TestTailFindsAMarkerAcrossChunks(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		var marked string
+		var marked []string
 		for line := range Tail(path, "MARK") {
 			if strings.Contains(string(line), "MARK") {
-				marked += string(line)
+				marked = append(marked, string(line))
 			}
 		}
-		if marked != "a MARK new" {
+		if len(marked) != 1 || marked[0] != "a MARK new" {
 			t.Errorf("with %d bytes after it, Tail gave the marked lines %q", after, marked)
 		}
 	}

@@ -63,7 +63,8 @@ func (s *State) Request(now time.Time, c call.Call, rules []string) string {
 		request.ID = kept[i].ID
 		kept = slices.Delete(kept, i, i+1)
 	}
-	s.Session.Approvals = append(kept[max(len(kept)+1-maxApprovals, 0):], request)
+	kept = append(kept, request)
+	s.Session.Approvals = kept[max(len(kept)-maxApprovals, 0):]
 	return request.ID
 }
 

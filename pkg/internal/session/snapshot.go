@@ -39,7 +39,7 @@ func (b Branch) latest() Stamp { return max(b.Mode.At, b.Depth.At, b.Done.At, b.
 
 // Snapshot returns the conversation's branch for the host to keep.
 func (s *State) Snapshot() string {
-	text := s.Conversation.Branch.Snapshot()
+	text := s.Conversation.Snapshot()
 	s.Conversation.Saved = Digest(text)
 	return text
 }

@@ -22,7 +22,7 @@ func (t Terminal) Edit(ctx context.Context, getenv func(string) string, initial 
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(f.Name()) //nolint:errcheck // a leftover in the temporary folder harms nothing
+	defer os.Remove(f.Name())
 	_, err = f.WriteString(initial)
 	if err := errors.Join(err, f.Close()); err != nil {
 		return "", err
