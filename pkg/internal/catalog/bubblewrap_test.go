@@ -35,6 +35,7 @@ var bookkeeping = []string{
 	"home/go",             // the module cache
 	"tmp/go-build*",       // from a go that was stopped at the time limit
 	"home/.npm",           // its cache and logs
+	"tmp/hsperfdata_dev",  // an empty directory, from any JVM
 	"home/.config/procps", // an empty directory, from top
 	"tmp/tmux-1000",       // likewise, from tmux
 	"home/.rpmdb",         // an empty database, from rpm on a system that has none
