@@ -92,7 +92,7 @@ var gitCommands = []Program{
 			Name: "list show", Flags: "--include-untracked --only-untracked " + gitLogFlags, Writes: "--output=", Check: checkGitRelay,
 			Pass: []string{"git stash list --date=local", "git stash show -p 'stash@{0}'"}, Fail: []string{"git stash list -- --output=x", "git stash show -S a -S --output=x"},
 		},
-		{Name: "push save pop apply drop clear branch create store", Mutates: "changes the stash or the work tree", Fail: []string{"git stash pop"}},
+		{Name: "push save pop apply drop clear branch create store", Mutates: "changes the stash or the work tree", NoInfo: true, Fail: []string{"git stash pop", "git stash create --help"}},
 	}},
 	{Name: "remote", Flags: "-v --verbose", Info: "-h", Pass: []string{"git remote -v"}, Subcommands: []Program{
 		{Name: "get-url", AnyFlag: true, Pass: []string{"git remote get-url --push origin"}},
@@ -123,7 +123,7 @@ var gitCommands = []Program{
 	{Name: "submodule", Flags: "-q --quiet --cached", Info: "-h", Subcommands: []Program{
 		{Name: "status summary", Flags: "--cached --recursive --files -n= --summary-limit=", Pass: []string{"git submodule status --recursive"}},
 		{Name: "foreach", Executes: "runs a command in each submodule", NoInfo: true, Fail: []string{"git submodule foreach ls"}},
-		{Name: "add init deinit update sync set-url set-branch absorbgitdirs", Mutates: "changes a submodule"},
+		{Name: "add init deinit update sync set-url set-branch absorbgitdirs", Mutates: "changes a submodule", NoInfo: true},
 	}},
 	{
 		Name: "symbolic-ref", Flags: "-q --quiet --short --recurse --no-recurse", Writes: "-d --delete -m=", MaxOperands: 1, Extra: "moves the ref",
@@ -149,7 +149,7 @@ var gitCommands = []Program{
 	{Name: "help", Flags: "-a -c -g -m --all --config --guides --man --verbose", Runs: "-w --web", Pass: []string{"git help -a"}, Fail: []string{"git help -w log"}},
 	{Name: "bisect", NoInfo: true, Subcommands: []Program{
 		{Name: "log terms", Pass: []string{"git bisect log"}},
-		{Name: "start good bad new old skip reset replay run", Mutates: "checks out another commit"},
+		{Name: "start good bad new old skip reset replay run", Mutates: "checks out another commit", NoInfo: true},
 	}},
 	{Name: "bundle", Subcommands: []Program{{Name: "verify list-heads", Flags: "-q --quiet"}, {Name: "create unbundle", Mutates: "writes a bundle or its objects"}}},
 	{Name: "sparse-checkout", Subcommands: []Program{{Name: "list"}, {Name: "init set add reapply disable", Mutates: "changes the work tree"}}},
