@@ -51,7 +51,13 @@ func answer(yes bool) error {
 func Main() int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
 	root := newRootCmd(a)
-	root.SetArgs(asExec(os.Args[1:]))
+	args := asExec(os.Args[1:])
+	if len(args) > 0 && args[0] == "hook" {
+		root.AddCommand(newHookCmd(a)) // it runs before every tool call, and needs no other
+	} else {
+		addCommands(root, a)
+	}
+	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
 	if err == nil {
 		return 0
@@ -97,6 +103,10 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 	_ = root.RegisterFlagCompletionFunc("session", a.completeSessions)
 	_ = root.RegisterFlagCompletionFunc("conversation", a.completeConversations)
 
+	return root
+}
+
+func addCommands(root *cobra.Command, a *app) {
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
@@ -123,7 +133,6 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 	}
 	root.SetHelpCommandGroupID("Set-up:")
 	root.SetCompletionCommandGroupID("Set-up:")
-	return root
 }
 
 func buildVersion() string {

@@ -21,7 +21,9 @@ var update = flag.Bool("update", false, "rewrite the generated files")
 // differ from what the commands say.
 func TestGeneratedFiles(t *testing.T) {
 	t.Chdir("../..")
-	files, err := generate(newRootCmd(&app{}))
+	root := newRootCmd(&app{})
+	addCommands(root, &app{})
+	files, err := generate(root)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,7 +37,7 @@ func (s *Supervisor) Handle(ctx context.Context, e Event) Reply {
 	case Propose:
 		r, err = s.apply(ctx, ref, e, propose(plan.ExtractDocument(e.Text)))
 	case Accept:
-		r, err = s.apply(ctx, ref, e, accept(plan.ExtractDocument(e.Text)))
+		r, err = s.apply(ctx, ref, e, accept(e.Text))
 	case Stop:
 		r, err = s.apply(ctx, ref, e, stop(e))
 	case Refresh:

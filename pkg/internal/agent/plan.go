@@ -65,8 +65,12 @@ func propose(steps []plan.Step) Action {
 
 // accept follows the approval of a host's own plan. The user agreed to leave plan
 // mode, but not to skip prompts.
-func accept(steps []plan.Step) Action {
+func accept(document string) Action {
+	steps := plan.ExtractDocument(document)
 	return func(st *session.State, r *Reply) error {
+		if document == "" && st.Plan().Status != plan.Proposed {
+			return nil // there was nothing to approve
+		}
 		st.Override = ""
 		if len(steps) > 0 {
 			st.SetPlan(plan.Plan{Status: plan.Proposed, Steps: steps})

@@ -126,10 +126,17 @@ func (hooks Hooks) set(h Host, doc *jsonfile.Doc) error {
 	}
 	missing := maps.Clone(hooks)
 	for event, groups := range own {
-		// A group that is right stays in its place, by which Codex trusts it.
-		if len(groups) == 1 && sameJSON(groups[0].raw, hooks[event]) {
+		// A group stays in its place, since Codex trusts it and those after it by their places.
+		switch want, wanted := hooks[event]; {
+		case !wanted || len(groups) > 1 || len(groups[0].Hooks) > 1:
+			err = removeGroups(doc, event, groups)
+		case sameJSON(groups[0].raw, want):
 			delete(missing, event)
-		} else if err := removeGroups(doc, event, groups); err != nil {
+		default:
+			delete(missing, event)
+			err = doc.SetElement(want, groups[0].Index, "hooks", event)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,9 @@ import (
 // ServerName is the name that pmode's MCP server is registered under.
 const ServerName = "pmode"
 
+// ToolPrefix is how Claude Code and Codex begin the names of that server's tools.
+const ToolPrefix = "mcp__" + ServerName + "__"
+
 // ErrForeignServer reports that installing would replace somebody else's MCP server.
 var ErrForeignServer = errors.New(`another MCP server is named "pmode": rename it first`)
 
@@ -59,6 +62,15 @@ func (s Server) Edit(path string) Edit {
 		}
 		return errors.Join(doc.Delete(key...), doc.Prune(key[0]))
 	})
+}
+
+// Recalled returns c as a transcript should report it. None records which server a
+// call went to, so a tool with the name of one of pmode's is taken for it.
+func Recalled(c call.Call, prefix string) *call.Call {
+	if c.Tool == prefix+agent.InspectTool || c.Tool == prefix+agent.TodoTool {
+		c.Kind = call.Meta
+	}
+	return &c
 }
 
 // Serve marks e as a call of one of pmode's own tools. The host must have verified

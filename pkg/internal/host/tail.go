@@ -8,8 +8,8 @@ import (
 )
 
 // Tail yields the lines of a transcript from the last one that has marker near its
-// start, and so costs the same however much comes before. The first line may be the
-// end of an earlier one. A missing transcript has no lines.
+// start, and so costs the same however much comes before. Further in, the marker
+// would be part of some tool's data. A missing transcript has no lines.
 func Tail(path, marker string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		f, err := os.Open(path)
@@ -18,12 +18,7 @@ func Tail(path, marker string) iter.Seq[[]byte] {
 		}
 		defer f.Close()
 		size, _ := f.Seek(0, io.SeekEnd) // then nothing is read
-		start := lastIndex(f, size, []byte(marker))
-		if start < 0 {
-			return
-		}
-		const near = 512
-		start = max(0, start-near)
+		start := lastLineWith(f, size, []byte(marker))
 		for line, err := range Lines(io.NewSectionReader(f, start, size-start)) {
 			if err == nil && !yield(line) {
 				return
@@ -32,16 +27,20 @@ func Tail(path, marker string) iter.Seq[[]byte] {
 	}
 }
 
-func lastIndex(r io.ReaderAt, size int64, marker []byte) int64 {
-	const chunk = 32 << 10
-	buf := make([]byte, chunk+len(marker))
+// lastLineWith returns where that line starts, or size if there is none.
+func lastLineWith(r io.ReaderAt, size int64, marker []byte) int64 {
+	const chunk, near = 32 << 10, 160
+	buf := make([]byte, near+chunk+len(marker))
 	for end := size; end > 0; end -= chunk {
-		from := max(0, end-chunk)
+		from := max(0, end-chunk-near)
 		n, _ := r.ReadAt(buf, from) // a short read is the file's end
 		// Contains is many times faster than LastIndex.
-		if bytes.Contains(buf[:n], marker) {
-			return from + int64(bytes.LastIndex(buf[:n], marker))
+		for data := buf[:n]; bytes.Contains(data, marker); {
+			data = data[:bytes.LastIndex(data, marker)]
+			if start := bytes.LastIndexByte(data, '\n') + 1; len(data)-start < near && (start > 0 || from == 0) {
+				return from + int64(start)
+			}
 		}
 	}
-	return -1
+	return size
 }

@@ -9,14 +9,14 @@ import (
 
 func TestTailFindsAMarkerAcrossChunks(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "transcript")
-	for after := 32<<10 - 20; after < 32<<10+5; after++ {
-		content := "MARK old\n" + strings.Repeat("x\n", 1000) + "a MARK new\n" + strings.Repeat("y", after)
+	for after := 32<<10 - 20; after < 32<<10+200; after++ {
+		content := "MARK old\n" + strings.Repeat("x\n", 1000) + "a MARK new\n" + strings.Repeat("y", after) + "MARK"
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		var marked []string
 		for line := range Tail(path, "MARK") {
-			if strings.Contains(string(line), "MARK") {
+			if strings.Contains(string(line), "MARK ") {
 				marked = append(marked, string(line))
 			}
 		}

@@ -18,6 +18,7 @@ type Tool struct {
 	Command string
 	Path    string // optional in a search or listing, which then starts in its directory
 	Query   string
+	Filter  string // optional: a glob for the files to search
 	Patch   string // a text in the apply_patch format
 	Dir     string // optional: where the call runs
 }
@@ -48,6 +49,10 @@ func (t Tool) Call(env Env, name, dir string, input json.RawMessage) call.Call {
 	}
 	if t.Path != "" {
 		c.Paths = []string{env.ExpandHome(cmp.Or(field(t.Path, t.Kind == call.Read || t.Kind.Writes()), "."))}
+	}
+	if filter := field(t.Filter, false); filter != "" && filter[0] != '!' {
+		// Taken as a name, "*.pem" matches the rules that the files it selects do.
+		c.Paths = append(c.Paths, filepath.Join(c.Paths[0], filter))
 	}
 	if patch := field(t.Patch, true); patch != "" {
 		if c.Paths = PatchPaths(patch); c.Paths == nil {

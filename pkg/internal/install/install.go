@@ -105,7 +105,12 @@ func (c Change) write() error {
 	case Keep:
 		return nil
 	case Remove:
-		return os.Remove(path)
+		if _, err := os.Readlink(c.Path); err != nil {
+			return os.Remove(path)
+		}
+		if c.content = nil; filepath.Ext(c.Path) == ".json" {
+			c.content = []byte("{}\n")
+		}
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

@@ -50,6 +50,12 @@ func (d *Doc) Append(value any, path ...string) error {
 	return d.insert(array, nil, value)
 }
 
+// SetElement replaces element i of the array at path, which must have one.
+func (d *Doc) SetElement(value any, i int, path ...string) error {
+	found := d.find(path)
+	return d.replace(items(found[len(found)-1])[i].value, value)
+}
+
 // Remove takes the elements that match out of the array at path, and returns how
 // many there were. match gets each as compact standard JSON.
 func (d *Doc) Remove(match func(json.RawMessage) bool, path ...string) (int, error) {

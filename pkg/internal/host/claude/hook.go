@@ -97,13 +97,13 @@ func (x exchange) gate() wire.Output {
 	e := x.event(agent.Call, "")
 	e.Call = x.call()
 	e.History = host.History(x.Transcript, Host{}.NewParser(x.Env))
-	if tool, ok := strings.CutPrefix(x.Tool, "mcp__"+host.ServerName+"__"); ok && x.served() {
+	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && x.served() {
 		host.Serve(&e, tool, x.ToolUseID, x.ToolInput)
 	}
 
-	// In its own default mode Claude Code asks about all that pmode's would, and its
-	// prompt can also remember the answer. With nobody there, it refuses instead.
-	hostAsks := x.PermissionMode == "default"
+	// In its own default mode Claude Code asks about commands, edits, fetches and MCP tools,
+	// and its prompt can also remember the answer. With nobody there, it refuses instead.
+	hostAsks := x.PermissionMode == "default" && (e.Call.Kind != call.Unknown || strings.HasPrefix(x.Tool, "mcp__"))
 	if x.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
 		e.NoAsk = hostAsks
 	} else {

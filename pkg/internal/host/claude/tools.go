@@ -29,7 +29,7 @@ func tool(name string) host.Tool {
 	case "Glob":
 		return host.Tool{Kind: call.Find, Path: "path", Query: "pattern"}
 	case "Grep":
-		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern"}
+		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern", Filter: "glob"}
 	case "WebFetch":
 		return host.Tool{Kind: call.Fetch, Query: "url"}
 	case "WebSearch":
@@ -60,7 +60,15 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 
 func (x exchange) call() call.Call {
 	c := translate(x.Env, x.Tool, x.Dir, x.ToolInput)
-	if c.Kind.Writes() && x.PermissionMode == "plan" && host.IsPlanFile(filepath.Join(configDir(x.Env), "plans"), c.Paths[0]) {
+	if x.PermissionMode == "plan" {
+		return exceptPlans(x.Env, c)
+	}
+	return c
+}
+
+// exceptPlans lets Claude Code's own plan mode save its plan.
+func exceptPlans(env host.Env, c call.Call) call.Call {
+	if c.Kind.Writes() && host.IsPlanFile(filepath.Join(configDir(env), "plans"), c.Paths[0]) {
 		c.Kind, c.Paths = call.Meta, nil
 	}
 	return c

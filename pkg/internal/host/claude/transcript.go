@@ -66,7 +66,8 @@ func (Host) NewParser(env host.Env) host.Parser {
 		for _, b := range l.Message.Content {
 			switch {
 			case l.Type == "assistant" && b.Type == "tool_use":
-				entries = append(entries, call.Entry{Call: new(translate(env, b.Name, l.Dir, b.Input))})
+				c := exceptPlans(env, translate(env, b.Name, l.Dir, b.Input))
+				entries = append(entries, call.Entry{Call: host.Recalled(c, host.ToolPrefix)})
 			case b.Type != "text" || b.Text == "":
 			case l.Type == "assistant":
 				entries = append(entries, call.Entry{Answer: b.Text})

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -79,6 +80,8 @@ const (
 	serverTable   = "[mcp_servers." + host.ServerName + "]"
 )
 
+var errLayout = errors.New("pmode cannot edit " + serverTable + " in this layout: do it with `codex mcp`")
+
 // serverEdit registers pmode's MCP server. No TOML library keeps a file's comments and
 // layout, so the table is added and cut as text, and the result is parsed to check it.
 func serverEdit(path string, s host.Server) host.Edit {
@@ -96,7 +99,7 @@ func serverEdit(path string, s host.Server) host.Edit {
 			case err != nil || doc == string(data):
 				return data, err
 			case !sameButServer(data, []byte(doc)):
-				return nil, fmt.Errorf("pmode cannot edit %s in this layout: do it with `codex mcp`", serverTable)
+				return nil, errLayout
 			case doc == "":
 				return nil, nil
 			default:
@@ -111,10 +114,12 @@ func serverEdit(path string, s host.Server) host.Edit {
 			switch {
 			case old != nil && !s.Replaces(*old):
 				return "", host.ErrForeignServer
-			case old != nil && old.Command == s.Command:
+			case old == nil:
+				return addServer(doc, s)
+			case old.Command == s.Command:
 				return doc, nil
 			}
-			return addServer(cutServer(doc), s)
+			return moveServer(doc, s)
 		}),
 		Undo: change(func(doc string, old *host.Server) (string, error) {
 			if old == nil || !s.Replaces(*old) {
@@ -140,6 +145,16 @@ func addServer(doc string, s host.Server) (string, error) {
 		table = strings.ReplaceAll(table, "\n", "\r\n")
 	}
 	return doc + table, err
+}
+
+// moveServer changes the server's command, and keeps what the user has added to its table.
+func moveServer(doc string, s host.Server) (string, error) {
+	at := regexp.MustCompile(`(?ms)^` + regexp.QuoteMeta(serverTable) + `.*?^(command *=[^\r\n]*)`).FindStringSubmatchIndex(doc)
+	if at == nil {
+		return "", errLayout
+	}
+	line, err := toml.Marshal(map[string]string{"command": s.Command})
+	return doc[:at[2]] + strings.TrimSpace(string(line)) + doc[at[3]:], err
 }
 
 // cutServer reverses addServer, also after Codex has put more tables behind it.

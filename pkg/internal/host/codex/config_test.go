@@ -63,3 +63,11 @@ func TestPatchIn(t *testing.T) {
 		}
 	}
 }
+
+func TestServerEditMovesOnlyTheCommand(t *testing.T) {
+	const old = "[mcp_servers.pmode]\nenabled = true\ncommand = \"/old/pmode\"\nargs = [\"mcp\"]\n\n[mcp_servers.pmode.env]\nA = \"1\"\n"
+	got, err := serverEdit("config.toml", host.Server{Command: "/new/pmode", Args: []string{"mcp"}}).Apply([]byte(old))
+	if want := strings.Replace(old, `"/old/pmode"`, "'/new/pmode'", 1); err != nil || string(got) != want {
+		t.Errorf("Apply gave %q, %v, want %q", got, err, want)
+	}
+}

@@ -2,6 +2,7 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
@@ -53,12 +54,15 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 func (x exchange) prompt() wire.Output {
 	e := x.NewEvent(agent.Prompt)
 	e.Text, e.Origin = x.Prompt, x.Origin()
+	var accepted agent.Reply
 	if e.Origin == agent.FromUser && x.Prompt == acceptPrompt {
 		accept := x.NewEvent(agent.Accept)
 		accept.Mute = true // the prompt's reply tells the model
-		x.Handle(accept)
+		accepted = x.Handle(accept)
 	}
-	return x.Prompted(x.Handle(e))
+	r := x.Handle(e)
+	r.Notice = cmp.Or(r.Notice, accepted.Notice)
+	return x.Prompted(r)
 }
 
 // gate is silent or denies: Codex takes any other answer for a failure, and runs the call.
@@ -71,7 +75,7 @@ func (x exchange) gate() wire.Output {
 		// This patch would come by again as apply_patch, and an approval is good only once.
 		e.Asker = agent.HostPrompt
 	}
-	if tool, ok := strings.CutPrefix(x.Tool, "mcp__"+host.ServerName+"__"); ok && served(x.Env, x.Dir) {
+	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && served(x.Env, x.Dir) {
 		host.Serve(&e, tool, "", x.ToolInput)
 	}
 

@@ -158,7 +158,7 @@ func (p *parser) completed(it item) []call.Entry {
 	return nil
 }
 
-func one(c call.Call) []call.Entry { return []call.Entry{{Call: &c}} }
+func one(c call.Call) []call.Entry { return []call.Entry{{Call: host.Recalled(c, host.ToolPrefix)}} }
 
 func commandInput(command string) json.RawMessage {
 	input, _ := json.Marshal(map[string]string{"command": command}) // strings always encode

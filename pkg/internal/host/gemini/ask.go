@@ -33,7 +33,7 @@ func attended(env host.Env) bool {
 		proc = "/proc/" + fields[1]
 		args = commandLine(proc)
 	}
-	return isTerminal(proc+"/fd/0") && isTerminal(proc+"/fd/1") && !slices.ContainsFunc(args, headlessFlag)
+	return isTerminal(proc+"/fd/0") && isTerminal(proc+"/fd/1") && !slices.ContainsFunc(args, barsAsking)
 }
 
 func commandLine(proc string) []string {
@@ -46,17 +46,21 @@ func isTerminal(descriptor string) bool {
 	return strings.HasPrefix(device, "/dev/pts/") || strings.HasPrefix(device, "/dev/tty")
 }
 
-func headlessFlag(arg string) bool {
+// barsAsking reports a flag that makes the run headless, or adds a policy that may deny.
+func barsAsking(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
-	return name == "--prompt" || strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--") && strings.Contains(name, "p")
+	return name == "--prompt" || name == "--policy" || name == "--admin-policy" ||
+		strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--") && strings.Contains(name, "p")
 }
 
 // policyDenies reports whether Gemini CLI's own policy may deny some calls of a tool.
 func policyDenies(env host.Env, project, tool string) bool {
 	for _, file := range []string{settingsFile(configDir(env)), settingsFile(filepath.Join(project, ".gemini"))} {
-		var excluded []string
+		var excluded, policies, adminPolicies []string
 		host.ReadSetting(file, &excluded, "tools", "exclude")
-		if slices.ContainsFunc(excluded, func(rule string) bool { return strings.HasPrefix(rule, tool+"(") }) {
+		host.ReadSetting(file, &policies, "policyPaths")
+		host.ReadSetting(file, &adminPolicies, "adminPolicyPaths")
+		if len(policies)+len(adminPolicies) > 0 || slices.ContainsFunc(excluded, func(rule string) bool { return strings.HasPrefix(rule, tool+"(") }) {
 			return true
 		}
 	}

@@ -19,6 +19,7 @@ func TestPolicyDenies(t *testing.T) {
 		{"policies/a.toml", "[[rule]]\ntoolName = 'run_shell_command'\ndecision = 'allow'", false},
 		{"policies/a.toml", "[[rule]]\ntoolName = 'web_fetch'\ndecision = 'deny'", false},
 		{"policies/a.toml", "[[rule]]\nmcpName = 'other'\ndecision = 'deny'", false},
+		{"settings.json", `{"policyPaths": ["/team/policies"]}`, true},
 		{"settings.json", `{"tools": {"exclude": ["run_shell_command(rm)"]}}`, true},
 	} {
 		env := host.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}

@@ -1,6 +1,9 @@
 package gemini
 
 import (
+	"encoding/json"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -25,7 +28,7 @@ func tool(name string) host.Tool {
 	case "glob":
 		return host.Tool{Kind: call.Find, Path: "dir_path", Query: "pattern"}
 	case "grep_search":
-		return host.Tool{Kind: call.Grep, Path: "dir_path", Query: "pattern"}
+		return host.Tool{Kind: call.Grep, Path: "dir_path", Query: "pattern", Filter: "include_pattern"}
 	case "web_fetch":
 		return host.Tool{Kind: call.Fetch, Query: "prompt"}
 	case "google_web_search":
@@ -39,11 +42,52 @@ func tool(name string) host.Tool {
 
 func (x exchange) call() call.Call {
 	c := tool(x.Tool).Call(x.Env, x.Tool, x.Dir, x.ToolInput)
+	if c.Kind == call.Edit && searched(c, x.ToolInput) {
+		c.Kind, c.Problem = call.Unparsable, "no such file exists, and Gemini CLI would edit any whose path ends that way"
+	}
+	if c.Kind == call.Shell && c.Dir != x.Dir && len(spellings(c.Dir)) > 1 {
+		c.Kind, c.Problem = call.Unparsable, "its directory can be read in two ways"
+	}
+	if len(c.Paths) > 0 {
+		c.Paths = append(spellings(c.Paths[0]), c.Paths[1:]...)
+	}
 	// A project can move the plans into itself, where they are files like any other.
 	plans := filepath.Clean(x.Getenv("GEMINI_PLANS_DIR"))
 	own := strings.HasPrefix(plans, filepath.Join(configDir(x.Env), "tmp")+string(filepath.Separator))
-	if own && c.Kind.Writes() && host.IsPlanFile(plans, c.Paths[0]) {
+	if own && c.Kind.Writes() && len(c.Paths) == 1 && host.IsPlanFile(plans, c.Paths[0]) {
 		c.Kind, c.Paths = call.Meta, nil
 	}
 	return c
+}
+
+// spellings returns path, and each that Gemini CLI may make of it: it drops NUL bytes
+// and a leading @, and decodes a path as if it were a URL, at times more than once.
+func spellings(path string) []string {
+	paths := []string{strings.ReplaceAll(path, "\x00", "")}
+	if rest, ok := strings.CutPrefix(paths[0], "@"); ok {
+		paths = append(paths, strings.TrimLeft(rest, `/\`))
+	}
+	for _, path := range paths {
+		for range 3 {
+			decoded, err := url.PathUnescape(strings.TrimPrefix(strings.TrimPrefix(path, "file://localhost"), "file://"))
+			if err != nil || decoded == path {
+				break
+			}
+			paths, path = append(paths, decoded), decoded
+		}
+	}
+	return paths
+}
+
+// searched reports whether Gemini CLI would look through the workspace for the file
+// to edit, as it does when a relative path names none.
+func searched(c call.Call, input json.RawMessage) bool {
+	var edit struct {
+		Old string `json:"old_string"` // empty to create the file
+	}
+	if filepath.IsAbs(c.Paths[0]) || json.Unmarshal(input, &edit) == nil && edit.Old == "" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(c.Dir, c.Paths[0]))
+	return err != nil
 }

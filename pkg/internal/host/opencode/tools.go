@@ -25,7 +25,7 @@ func tool(name string) host.Tool {
 	case "glob":
 		return host.Tool{Kind: call.Find, Path: "path", Query: "pattern"}
 	case "grep":
-		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern"}
+		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern", Filter: "include"}
 	case "webfetch":
 		return host.Tool{Kind: call.Fetch, Query: "url"}
 	case "websearch":

@@ -11,6 +11,7 @@ type Saved = { snapshot: string; hidden: string[] };
 const NAME = "pmode";
 const WRITERS = ["edit", "write"];
 const WIDGET_LINES = 10;
+const RPC_DIALOG_TIMEOUT = 5 * 60_000;
 const SHIFT_TAB = /^\x1b\[(Z|9;2(:1)?u|27;2;9~)$/;
 
 const COMMANDS: Record<string, string> = {
@@ -103,7 +104,8 @@ export default function (pi: ExtensionAPI): void {
 	}
 
 	async function choose(ctx: ExtensionContext, title: string, choices: Choice[]): Promise<string | undefined> {
-		const label = await ctx.ui.select(title, choices.map((choice) => choice.label), { signal: ctx.signal });
+		const timeout = ctx.mode === "rpc" ? RPC_DIALOG_TIMEOUT : undefined; // a client need not answer
+		const label = await ctx.ui.select(title, choices.map((choice) => choice.label), { signal: ctx.signal, timeout });
 		return choices.find((choice) => choice.label === label)?.value;
 	}
 

@@ -28,7 +28,7 @@ func tool(name string) host.Tool {
 	case "find":
 		return host.Tool{Kind: call.Find, Path: "path", Query: "pattern"}
 	case "grep":
-		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern"}
+		return host.Tool{Kind: call.Grep, Path: "path", Query: "pattern", Filter: "glob"}
 	case "tool_search", "codemode": // each call of a script comes by on its own
 		return host.Tool{Kind: call.Meta}
 	}
@@ -40,16 +40,15 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 	if name == "powershell" {
 		c.Kind, c.Problem = call.Unparsable, "pmode does not read PowerShell"
 	}
-	if len(c.Paths) == 0 {
-		return c
+	for i, path := range c.Paths {
+		var err error
+		if c.Paths[i], err = resolve(env, dir, path); err != nil {
+			c.Kind, c.Problem, c.Paths = call.Unparsable, "its path is not a valid file URL", nil
+			break
+		}
 	}
-	path, err := resolve(env, dir, c.Paths[0])
-	if err != nil {
-		c.Kind, c.Problem = call.Unparsable, "its path is not a valid file URL"
-		return c
-	}
-	if c.Paths[0] = path; c.Kind == call.Read {
-		c.Paths = append(c.Paths, respellings(path)...)
+	if c.Kind == call.Read {
+		c.Paths = append(c.Paths, respellings(c.Paths[0])...)
 	}
 	return c
 }

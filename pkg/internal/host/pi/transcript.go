@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 )
@@ -84,11 +83,7 @@ func (Host) NewParser(env host.Env) host.Parser {
 		}
 		for _, b := range e.Message.Content {
 			if b.Type == "toolCall" {
-				c := translate(env, b.Name, dir, b.Arguments)
-				if b.Name == agent.TodoTool || b.Name == agent.InspectTool {
-					c.Kind = call.Meta // a session does not record whose tool it was
-				}
-				entries = append(entries, call.Entry{Call: &c})
+				entries = append(entries, call.Entry{Call: host.Recalled(translate(env, b.Name, dir, b.Arguments), "")})
 			}
 		}
 		return entries, nil
