@@ -46,6 +46,10 @@ type Program struct {
 	// Set Abbreviate only if no unlisted flag is a prefix of a listed one.
 	InOrder, Abbreviate, SingleDash bool
 
+	// BareSwitches says that a value on a flag that takes none becomes an operand, so
+	// that `npm --json=test ls` runs the tests. Subcommands inherit it.
+	BareSwitches bool
+
 	// MaxOperands limits the operands: 0 is any number and [None] is none.
 	// Extra says what a further one does, as in "writes to its second operand".
 	MaxOperands int

@@ -20,7 +20,7 @@ var cloudTools = []Program{
 			{Name: "fmt", InOrder: true, Flags: "-diff -recursive -no-color", Mutates: "rewrites files", Unless: "-check"},
 			{Name: "output", Flags: "-json -raw -no-color", Network: ServiceRead},
 			{Name: "state workspace", Subcommands: []Program{
-				{Name: "list", Network: ServiceRead},
+				{Name: "list show", Network: ServiceRead},
 				{Name: "mv rm push new select delete", Mutates: "changes the state"},
 			}},
 			{Name: "plan validate show console test", Executes: "runs the project's provider plugins"},

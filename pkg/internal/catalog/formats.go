@@ -122,7 +122,8 @@ func checkXxd(c Call) Finding {
 		if word.Many {
 			return c.Finding(Unknown, word, "gets a word that could become too many operands")
 		}
-		if i > 0 && !word.Is("-") && !Discards(word) {
+		// With standard output closed, /dev/stdout would be the input file.
+		if i > 0 && !word.Is("-") && !word.Is("/dev/null") {
 			return c.Finding(Mutating, word, "writes to its second operand")
 		}
 	}

@@ -73,8 +73,8 @@ var gitCommands = []Program{
 	{
 		Name: "tag", Abbreviate: true, Info: "-h", Flags: gitRefFlags,
 		Writes: "-a -d -e -f -s -m= -F= -u= --annotate --delete --edit --force --sign --message= --file= --local-user=",
-		Unless: "-n[=] -v --verify " + gitRefFilters, MaxOperands: None, Extra: "creates a tag",
-		Pass: []string{"git tag", "git tag -n5 'v1*'", "git tag --sort=-v:refname -l 'v*'"}, Fail: []string{"git tag v1", "git tag --sort=refname v1", "git tag -ld v1"},
+		Unless: "-n[=] -v --verify " + gitRefFilters, MaxOperands: None, Extra: "creates a tag", Check: checkGitTagLines,
+		Pass: []string{"git tag", "git tag -n5 'v1*'", "git tag --sort=-v:refname -l 'v*'"}, Fail: []string{"git tag v1", "git tag --sort=refname v1", "git tag -ld v1", "git tag -n-1 v2"},
 	},
 	{Name: "config", Info: "-h", Subcommands: []Program{
 		{Name: "get list", Flags: "--all --regexp --show-names --value= --url= " + gitConfigFlags, Pass: []string{"git config get --all remote.origin.fetch"}},

@@ -17,10 +17,10 @@ var javascriptTools = []Program{
 		Pass: []string{"node -v", "node --check a.js"}, Fail: []string{"node a.js --check", "node -c -r ./b.js a.js", "node -p 1"},
 	},
 	{
-		Name: "npm", Global: npmFlags, Info: "-v -h", Check: checkPlainValues,
+		Name: "npm", Global: npmFlags, BareSwitches: true, Info: "-v -h", Check: checkPlainValues,
 		Pass: []string{"npm ls -g --depth 0", "npm root -g", "npm config get registry", "npm pkg get version", "npm run", "npm install --help"},
 		Net:  []string{"npm view @scope/a@1 versions --json", "npm outdated", "npm audit --omit=dev"},
-		Fail: []string{"npm audit fix", "npm version patch", "npm run build", "npm view github:a/b", "npm view a@b/c", "npm ls --depth --logs-dir=x", "npm pack --dry-run"},
+		Fail: []string{"npm audit fix", "npm --json=test ls", "npm run --silent=x", "npm audit --json=fix", "npm version --json=patch", "npm version patch", "npm run build", "npm view github:a/b", "npm view a@b/c", "npm ls --depth --logs-dir=x", "npm pack --dry-run"},
 		Subcommands: []Program{
 			{Name: "ls list ll la explain why query root prefix", Flags: npmTree, Check: checkPlainValues},
 			{Name: "view info show v", Network: ServiceRead, Check: checkRegistryPackage},
@@ -36,7 +36,7 @@ var javascriptTools = []Program{
 	},
 	{
 		// pnpm and yarn hand --help to a script, and take any unknown subcommand for one.
-		Name: "pnpm", Global: pnpmFlags, Info: "-v -h", Check: checkPlainValues,
+		Name: "pnpm", Global: pnpmFlags, BareSwitches: true, Info: "-v -h", Check: checkPlainValues,
 		Pass: []string{"pnpm -r list --depth 0", "pnpm why a", "pnpm store path"}, Net: []string{"pnpm view a version"}, Fail: []string{"pnpm test --help", "pnpm lint", "pnpm audit --fix"},
 		Subcommands: []Program{
 			{Name: "list ls ll why root bin", Flags: "-D -P --depth= --dev --prod", Check: checkPlainValues},

@@ -25,9 +25,9 @@ func Judge(name string, word shell.Word, args []shell.Word) Finding {
 
 // inherited is what a subcommand takes from the entries above it.
 type inherited struct {
-	global             string
-	network            Verdict
-	singleDash, noInfo bool
+	global                           string
+	network                          Verdict
+	singleDash, noInfo, bareSwitches bool
 }
 
 func (in inherited) with(p *Program) inherited {
@@ -40,6 +40,7 @@ func (in inherited) with(p *Program) inherited {
 		in.network = p.Network
 	}
 	in.singleDash, in.noInfo = in.singleDash || p.SingleDash, in.noInfo || p.NoInfo
+	in.bareSwitches = in.bareSwitches || p.BareSwitches
 	return in
 }
 
@@ -84,6 +85,9 @@ func (p *Program) judge(call Call, in inherited) Finding {
 				call.Flags = append(call.Flags, arg)
 			}
 			found = found.Or(p.judgeFlag(call, arg))
+			if arg.Surplus && in.bareSwitches && !isOneOf("true false", arg.Value) {
+				found = found.Or(call.Finding(Unknown, arg.Word, "would take this flag's value for an operand"))
+			}
 			continue
 		}
 		if arg.Kind == shell.Unsure && !p.takesAnything() && (!p.noDigitFlags || !arg.Word.Numeric || arg.Word.Text != "") {

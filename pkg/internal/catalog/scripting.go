@@ -75,7 +75,9 @@ var scriptingTools = []Program{
 		Name: "pytest", Executes: "runs the project's tests", NoInfo: true, Fail: []string{"pytest --help", "pytest --collect-only"},
 	},
 	{Name: "mypy black", Executes: "can write files or load the project's plugins", Pass: []string{"mypy --version"}, Fail: []string{"mypy ."}},
-	{Name: "ruby perl php lua", Executes: "runs a script", Info: "-v", Pass: []string{"ruby -v", "perl --version"}, Fail: []string{"perl -pi -e 1 a", "ruby -v a.rb"}},
+	{Name: "ruby lua", Executes: "runs a script", Info: "-v", Pass: []string{"ruby -v"}, Fail: []string{"ruby -v a.rb"}},
+	{Name: "perl", Executes: "runs a script", Info: "-v -V", Pass: []string{"perl --version"}, Fail: []string{"perl -pi -e 1 a"}},
+	{Name: "php", Executes: "runs a script", Info: "-v -m -i --ini", Pass: []string{"php -m"}, Fail: []string{"php a.php -m"}},
 	{
 		Name: "gem", Info: "-v", Pass: []string{"gem list", "gem env"}, Net: []string{"gem list -r rails"}, Fail: []string{"gem install a"},
 		Subcommands: []Program{

@@ -67,7 +67,8 @@ var toolchains = []Program{
 			},
 			{Name: "search info", Flags: "-q -v --quiet --verbose --color= --limit= --registry=", Network: ServiceRead},
 			{Name: "build b check c test t run r bench doc clippy nextest", Executes: buildsProject, Info: "-h -V --version"},
-			{Name: "add remove update install uninstall new init clean fix package publish fetch vendor generate-lockfile", Mutates: "changes files", Info: "-h"},
+			{Name: "install", Mutates: "installs a program", Info: "-h --list"},
+			{Name: "add remove update uninstall new init clean fix package publish fetch vendor generate-lockfile", Mutates: "changes files", Info: "-h"},
 		},
 	},
 	{
@@ -96,6 +97,7 @@ var toolchains = []Program{
 	},
 	{Name: "cmake ctest ninja meson just task rake", Executes: buildsProject, Pass: []string{"cmake --version"}, Fail: []string{"cmake .", "just test"}},
 	{Name: "java javac kotlin kotlinc", Executes: "compiles or runs code", Info: "-version", Pass: []string{"java -version"}, Fail: []string{"java -jar a.jar --version"}},
+	{Name: "ld clang-format", Executes: "builds or rewrites files", Pass: []string{"ld --version"}, Fail: []string{"clang-format -i a.c"}},
 	{Name: "mvn gradle", Executes: buildsProject, Info: "-v -version", Pass: []string{"mvn -v"}, Fail: []string{"gradle tasks", "mvn dependency:tree"}},
 	{Name: "dotnet", Executes: buildsProject, Info: "--info --list-sdks --list-runtimes", Pass: []string{"dotnet --list-sdks"}, Fail: []string{"dotnet build"}},
 	{Name: "swift swiftc xcodebuild", Executes: buildsProject, Info: "-version -showsdks", Pass: []string{"xcodebuild -version"}, Fail: []string{"swift build"}},

@@ -6,9 +6,9 @@ import "strings"
 // judged by itself, so these entries see only the wrapper's own arguments.
 var wrappers = []Program{
 	{
-		Name: "env", Flags: "-0 -i -v -C= -u= --null --ignore-environment --debug --chdir= --unset=", Runs: "-S= --split-string=", InOrder: true,
+		Name: "env", Flags: "-0 -v -C= -u= --null --debug --chdir= --unset=", Runs: "-i -S= --ignore-environment --split-string=", InOrder: true, Check: checkEnvUnset,
 		Pass: []string{"env | sort", "env -u rm LC_ALL=C ls", "env -C src ls"},
-		Fail: []string{"env -u ls rm a", "env PATH=. ls", "env -S ls", `env "$x" ls`, "env LC_ALL=$x ls"},
+		Fail: []string{"env -u ls rm a", "env -i bash -c ls", "env - bash -c ls", "env -u PATH bash -c ls", "env PATH=. ls", "env -S ls", `env "$x" ls`, "env LC_ALL=$x ls"},
 	},
 	{
 		Name: "timeout gtimeout", Flags: "-f -p -v -k= -s= --foreground --preserve-status --verbose --kill-after= --signal=", InOrder: true,
@@ -61,6 +61,21 @@ var wrappers = []Program{
 func checkShell(c Call) Finding {
 	if len(c.Operands) > 0 && (c.Operands[0].CouldBe("+n") || c.Operands[0].CouldBe("+o") || strings.HasPrefix(c.Operands[0].Text, "+")) {
 		return c.Finding(Unknown, c.Operands[0], "could take this word for an option that makes it run the script")
+	}
+	return Finding{}
+}
+
+// checkEnvUnset keeps PATH, without which bash looks for programs in the working directory.
+func checkEnvUnset(c Call) Finding {
+	for _, word := range c.Args {
+		if word.Is("-") { // the same as -i
+			return c.Finding(Unknown, word, "without PATH can run a program in the working directory")
+		}
+	}
+	for _, flag := range c.Flags {
+		if (flag.Name == "-u" || flag.Name == "--unset") && flag.Value.CouldBe("PATH") {
+			return c.Finding(Unknown, flag.Value, "without PATH can run a program in the working directory")
+		}
 	}
 	return Finding{}
 }

@@ -187,7 +187,8 @@ func (w *walker) declare(c Command) {
 	c.Assigns = slices.Clone(c.Assigns)
 	for i, a := range c.Assigns {
 		c.Assigns[i].Exported = a.Exported || exported
-		if _, isArray := w.vars[a.Name+array]; isArray && a.Value.CouldBe("("+a.Value.Text) || isArray && strings.HasPrefix(a.Value.Text, "(") {
+		_, isArray := w.vars[a.Name+array]
+		if strings.HasPrefix(a.Value.Text, "(") || (isArray || isVolatile(a.Name)) && a.Value.CouldBe("("+a.Value.Text) {
 			w.hazard(a.Span, "a declaration can read this value as an array, whose elements run commands")
 		}
 	}

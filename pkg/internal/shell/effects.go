@@ -124,6 +124,9 @@ func (w *walker) parameterEffects(p *syntax.ParamExp) {
 	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if p.Param != nil {
 			w.assign(w.span(p), p.Param.Value, w.get(p.Param.Value).union(unknown()))
+			if p.Index != nil {
+				w.set(p.Param.Value+array, unknown())
+			}
 		}
 	}
 }

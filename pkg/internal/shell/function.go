@@ -52,6 +52,12 @@ func (w *walker) declareFunction(d *syntax.FuncDecl) {
 		w.hazard(w.span(d), "this function has no single name")
 		return
 	}
+	if _, list := d.Body.Cmd.(*syntax.BinaryCmd); list {
+		// The parser takes all of `f() { a; } | b` for the body, and shells only the braces.
+		w.hazard(w.span(d), "a function that is defined in a pipeline or a list is not followed")
+		w.stmt(d.Body)
+		return
+	}
 	name := d.Name.Value
 	if strings.HasPrefix(name, "TRAP") || strings.HasPrefix(name, "command_not_found") || !isPlain(name) ||
 		HasWord("chpwd precmd preexec periodic zshexit zsh_directory_name exit let set eval exec unset shift : .", name) || isDeclaration(name) {

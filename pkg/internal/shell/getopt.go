@@ -43,6 +43,7 @@ type Arg struct {
 	List     int    // the index in [Getopt.Flags] of the list that has it, or -1
 	Value    Word
 	HasValue bool
+	Surplus  bool // the value is attached to a flag that is listed without one
 
 	AfterDashes bool // an operand that follows --
 }
@@ -125,7 +126,7 @@ func (s *scanner) flags(arg Arg) {
 	arg.Name, arg.List = name, list
 	switch {
 	case attached:
-		arg.Value, arg.HasValue = word.From(valueAt), true
+		arg.Value, arg.HasValue, arg.Surplus = word.From(valueAt), true, takes == noValue
 		s.emit(arg)
 	case !word.IsLiteral():
 		s.emit(Arg{Kind: Unsure, Word: word, Index: arg.Index, List: -1})

@@ -65,7 +65,7 @@ func outputKind(command string) kind {
 	switch command {
 	case "wc -l", "wc -c", "wc -w", "wc -m", "date +%s", "nproc", "id -u", "id -g":
 		return digits
-	case "whoami", "uname", "uname -s", "uname -m", "date +%F", "date +%Y-%m-%d", "git rev-parse HEAD", "git rev-parse --short HEAD":
+	case "whoami", "uname", "uname -s", "uname -m", "date +%F", "date +%Y-%m-%d":
 		return names
 	case "pwd", "pwd -P", "git rev-parse --show-toplevel", "go env GOPATH", "go env GOROOT", "go env GOMODCACHE", "npm root", "npm root -g", "brew --prefix":
 		return noDash
@@ -73,19 +73,37 @@ func outputKind(command string) kind {
 	if operands, ok := strings.CutPrefix(command, "seq "); ok && isDigits(strings.ReplaceAll(operands, " ", "")) {
 		return digits
 	}
-	if (strings.HasPrefix(command, "git merge-base ") || strings.HasPrefix(command, "git rev-list ")) && printsOnlyHashes(command) {
+	words := strings.Fields(command)
+	if len(words) < 3 {
+		return anything
+	}
+	const walks = "-# -n -- --all --first-parent --fork-point --no-merges --reverse"
+	const hashes = "--format=%h --format=%H --pretty=%h --pretty=%H"
+	switch program, args := words[0]+" "+words[1], words[2:]; {
+	case program == "grep -c" && len(args) <= 2 && hasOnlyFlags(args, ""): // more files would add their names
+		return digits
+	case program == "git rev-list" && args[0] == "--count" && hasOnlyFlags(args[1:], walks):
+		return digits
+	case program == "git rev-parse" && hasOnlyFlags(args, "--short --verify"), // it repeats what it does not know
+		(program == "git rev-list" || program == "git merge-base") && hasOnlyFlags(args, walks):
 		return names
+	case program == "git log" && hasOnlyFlags(args, walks+" "+hashes):
+		if i := slices.IndexFunc(args, func(a string) bool { return HasWord(hashes+" -n --", a) }); i >= 0 && HasWord(hashes, args[i]) {
+			return names
+		}
 	}
 	return anything
 }
 
-func printsOnlyHashes(command string) bool {
-	for word := range strings.FieldsSeq(command) {
-		if word == "\x00" || word[0] == '-' && !isDigits(word[1:]) && !HasWord("-n --all --first-parent --fork-point --no-merges --reverse", word) {
-			return false
+// hasOnlyFlags reports whether all words are plain, and each flag among them is in
+// the list, where -# stands for a number.
+func hasOnlyFlags(words []string, flags string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool {
+		if word[0] == '-' && isDigits(word[1:]) {
+			word = "-#"
 		}
-	}
-	return true
+		return word == "\x00" || word[0] == '-' && !HasWord(flags, word)
+	})
 }
 
 // A source is the command whose output a stage of a pipeline reads.

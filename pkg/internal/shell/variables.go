@@ -74,6 +74,14 @@ func (w *walker) assign(span Span, name string, vs values) {
 	if isVolatile(name) {
 		vs = vs.union(unknown())
 	}
+	w.setFirst(name, vs)
+}
+
+// setFirst sets a variable, or the first element of an array, whose others stay.
+func (w *walker) setFirst(name string, vs values) {
+	if _, set := w.vars[name]; set && w.vars[name+array] != nil {
+		vs = vs.union(w.get(name))
+	}
 	w.set(name, vs)
 }
 

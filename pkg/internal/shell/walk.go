@@ -288,7 +288,7 @@ func (w *walker) forClause(c *syntax.ForClause) {
 			items = items.union(unknown())
 		}
 		w.maybe(func() {
-			w.set(head.Name.Value, items) // so that most loops settle in one pass
+			w.setFirst(head.Name.Value, items) // so that most loops settle in one pass
 			w.loop(func() { w.assign(w.span(head.Name), head.Name.Value, items); w.stmts(c.Do) })
 		})
 	}
