@@ -45,10 +45,7 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader) (reply any, err error) {
 	sup, dir, openErr := h.Open()
 	payload, err := guarded(ctx, func() ([]byte, error) { return readPayload(stdin) })
 	if err = cmp.Or(openErr, err); err == nil {
-		reply, err = guarded(ctx, func() (any, error) {
-			growStack(0)
-			return h.answer(ctx, sup, dir, payload)
-		})
+		reply, err = guarded(ctx, func() (any, error) { return h.answer(ctx, sup, dir, payload) })
 	}
 	switch {
 	case err == nil:
@@ -113,16 +110,6 @@ func guarded[T any](ctx context.Context, work func() (T, error)) (T, error) {
 		var none T
 		return none, fmt.Errorf("no answer within %v", deadline)
 	}
-}
-
-// growStack makes the goroutine's stack as large as a call will need, while it is still
-// shallow. Each later doubling would read the tables of every function on it, and to
-// fault those in from a cold binary takes a tenth of the hook's time.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [48 << 10]byte
-	return frame[i]
 }
 
 // Decode parses the payload into v.
