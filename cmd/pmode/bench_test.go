@@ -27,6 +27,10 @@ func BenchmarkHook(b *testing.B) {
 		make func(*testing.B, project)
 	}{
 		{"new", func(*testing.B, project) {}},
+		{"with-rules", func(b *testing.B, p project) {
+			p.run(b, "", pmode, "rules", "add", "deny", "bash(git push *)", "read(*.pem)")
+			p.run(b, "", pmode, "rules", "add", "allow", "bash(go test *)", "bash(make *)")
+		}},
 		{"100000-calls", func(b *testing.B, p project) {
 			calls := 100_000
 			if testing.Short() {

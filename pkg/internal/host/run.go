@@ -43,15 +43,24 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader) (reply any, err error) {
 	defer cancel()
 
 	sup, dir, openErr := h.Open()
-	payload, err := guarded(ctx, func() ([]byte, error) { return readPayload(stdin) })
-	if err = cmp.Or(openErr, err); err == nil {
-		reply, err = guarded(ctx, func() (any, error) { return h.answer(ctx, sup, dir, payload) })
-	}
+	read := make(chan []byte, 1)
+	reply, err = guarded(ctx, func() (any, error) {
+		payload, err := readPayload(stdin)
+		read <- payload
+		if err = cmp.Or(openErr, err); err != nil {
+			return nil, err
+		}
+		return h.answer(ctx, sup, dir, payload)
+	})
 	switch {
 	case err == nil:
 		return reply, nil
 	case h.NeverBlock:
 		return nil, err
+	}
+	var payload []byte
+	if len(read) > 0 {
+		payload = <-read
 	}
 	return h.Host.Refuse(payload, h.failure(sup, err)), err
 }
@@ -88,9 +97,9 @@ func readPayload(r io.Reader) ([]byte, error) {
 }
 
 // guarded returns an error if work panics or outlasts ctx.
-func guarded[T any](ctx context.Context, work func() (T, error)) (T, error) {
+func guarded(ctx context.Context, work func() (any, error)) (any, error) {
 	type result struct {
-		value T
+		value any
 		err   error
 	}
 	done := make(chan result, 1)
@@ -107,8 +116,7 @@ func guarded[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	case r := <-done:
 		return r.value, r.err
 	case <-ctx.Done():
-		var none T
-		return none, fmt.Errorf("no answer within %v", deadline)
+		return nil, fmt.Errorf("no answer within %v", deadline)
 	}
 }
 
