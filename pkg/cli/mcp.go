@@ -20,7 +20,8 @@ Model Context Protocol. "pmode install" registers this server.`,
 			if err != nil {
 				return err
 			}
-			return mcp.Server{Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion()}.Run(cmd.Context())
+			mcp.Server{Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion()}.Run(cmd.Context(), a.stdin, a.stdout)
+			return nil
 		},
 	}
 }
