@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -77,6 +78,9 @@ func (a *app) runReplay(ctx context.Context, opts replayOptions, files []string)
 			files = append(files, h.Transcripts(env, root)...)
 		}
 	}
+	// Judging leaves much garbage and little else, so collect by size alone.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(64 << 20)
 	r := replay.New(*g, env, hosts)
 	if err := a.replayFiles(ctx, r, files); err != nil {
 		return err

@@ -54,6 +54,8 @@ type Gate struct {
 	Resolve func(abs string) string
 	// Review judges a call in auto mode. It is nil when no reviewer is set.
 	Review func(call.Call) Decision
+
+	patterns rules.Patterns
 }
 
 // Decide returns what should happen to c.
@@ -68,8 +70,20 @@ func (g *Gate) Explain(c call.Call) (Decision, []Layer) {
 	return d, trace
 }
 
-// Groups names what makes c prompt, for a summary: the program and subcommand of
-// each command that is neither read-only nor allowed, or else the tool.
-func (g *Gate) Groups(c call.Call) []string {
-	return g.examine(c).Groups(g.Allow)
+// Summarize is like Decide, and also names what makes c prompt: the program and
+// subcommand of each command that is neither read-only nor allowed, or else the tool.
+func (g *Gate) Summarize(c call.Call) (d Decision, groups []string) {
+	q := g.examine(c)
+	if d = q.decide(nil); d.Outcome == Ask {
+		groups = q.Groups(g.Allow)
+	}
+	return d, groups
+}
+
+// Frozen returns a gate for many calls in the project at root, which works out where
+// each path pattern leads only once. It is not safe for concurrent use.
+func (g *Gate) Frozen(root string) *Gate {
+	frozen := *g
+	frozen.Root, frozen.patterns = root, rules.Patterns{}
+	return &frozen
 }

@@ -27,7 +27,7 @@ type inquiry struct {
 
 func (g *Gate) examine(c call.Call) *inquiry {
 	c.Dir = cmp.Or(c.Dir, g.Root)
-	q := &inquiry{gate: g, Subject: rules.Subject{Call: c, Place: rules.Place{Root: g.Root, Home: g.Home, Resolve: remembered(g.Resolve)}}}
+	q := &inquiry{gate: g, Subject: rules.Subject{Call: c, Place: rules.Place{Root: g.Root, Home: g.Home, Resolve: remembered(g.Resolve), Patterns: g.patterns}}}
 	switch {
 	case c.Kind == call.Unparsable:
 		q.problem = cmp.Or(c.Problem, "pmode does not know its language")

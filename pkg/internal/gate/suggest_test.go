@@ -58,7 +58,8 @@ func TestGroups(t *testing.T) {
 		"@edit a":                              "edit",
 		"@mcp__db__query {}":                   "mcp__db__query",
 	} {
-		if got := strings.Join(g.Groups(parse(s)), ", "); got != want {
+		_, groups := g.Summarize(parse(s))
+		if got := strings.Join(groups, ", "); got != want {
 			t.Errorf("Groups(%q) = %q, want %q", s, got, want)
 		}
 	}

@@ -17,41 +17,27 @@ import (
 // ErrNoTranscript reports a file that no host recognizes.
 var ErrNoTranscript = errors.New("it is not a transcript of pi, Claude Code or Codex")
 
-const (
-	// recognitionLines is how far into a file its host has to show.
-	recognitionLines = 200
-	cachedPaths      = 20_000
-)
+// recognitionLines is how far into a file its host has to show.
+const recognitionLines = 200
 
 // Replay tallies what one policy makes of any number of transcripts.
 type Replay struct {
 	gate  gate.Gate
 	env   host.Env
 	hosts []host.Archivist
-	tally tally
+	tally *tally
 }
 
 // New returns a replay through g. Each transcript's own project stands in for g's root.
 func New(g gate.Gate, env host.Env, hosts []host.Archivist) *Replay {
-	resolve, resolved := g.Resolve, map[string]string{}
-	if resolve != nil {
-		g.Resolve = func(path string) string {
-			if len(resolved) == cachedPaths {
-				clear(resolved)
-			}
-			if resolved[path] == "" {
-				resolved[path] = resolve(path)
-			}
-			return resolved[path]
-		}
-	}
 	return &Replay{gate: g, env: env, hosts: hosts, tally: newTally()}
 }
 
 // Read replays the transcript in src. Lines that cannot be read are counted as skipped.
 func (r *Replay) Read(ctx context.Context, name string, src io.Reader) error {
 	var parse host.Parser
-	var g *gate.Gate
+	var judges *judges
+	defer func() { judges.finish() }()
 	lines, skipped := 0, 0
 	for line, err := range host.Lines(src) {
 		if err != nil && !errors.Is(err, host.ErrLongLine) || ctx.Err() != nil {
@@ -77,17 +63,16 @@ func (r *Replay) Read(ctx context.Context, name string, src io.Reader) error {
 			if entry.Call == nil {
 				continue
 			}
-			if entry.Call.Dir = cmp.Or(entry.Call.Dir, r.gate.Root); g == nil {
-				g = new(r.gate)
-				g.Root = session.ProjectRoot(entry.Call.Dir)
+			if entry.Call.Dir = cmp.Or(entry.Call.Dir, r.gate.Root); judges == nil {
+				judges = startJudges(&r.gate, session.ProjectRoot(entry.Call.Dir), func(c call.Call, v verdict) { r.tally.add(c, v, name) })
 			}
-			r.tally.add(g, *entry.Call, name)
+			judges.add(*entry.Call)
 		}
 	}
 	if parse == nil {
 		return ErrNoTranscript
 	}
-	r.tally.Transcripts++
+	r.tally.Transcripts++ // the judges change other fields
 	r.tally.Skipped += skipped
 	return nil
 }

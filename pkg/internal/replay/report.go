@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/gate"
@@ -53,24 +54,27 @@ type HardDeny struct {
 }
 
 type tally struct {
+	mu sync.Mutex
 	Counts
 	groups      map[string]Group
 	suggestions map[string]Suggestion
 	hardDenies  map[string]HardDeny
 }
 
-func newTally() tally {
-	return tally{groups: map[string]Group{}, suggestions: map[string]Suggestion{}, hardDenies: map[string]HardDeny{}}
+func newTally() *tally {
+	return &tally{groups: map[string]Group{}, suggestions: map[string]Suggestion{}, hardDenies: map[string]HardDeny{}}
 }
 
-func (t *tally) add(g *gate.Gate, c call.Call, file string) {
+func (t *tally) add(c call.Call, v verdict, file string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.Calls++
-	switch d := g.Decide(c); d.Outcome {
+	switch d := v.Decision; d.Outcome {
 	case gate.Allow:
 		t.Allowed++
 	case gate.Ask:
 		t.Asked++
-		for _, name := range g.Groups(c) {
+		for _, name := range v.groups {
 			t.groups[name] = Group{name, t.groups[name].Prompts + 1}
 		}
 		for _, rule := range d.Suggested {

@@ -12,7 +12,12 @@ type Place struct {
 	Home string
 	// Resolve follows the symbolic links in an absolute path. It may be nil.
 	Resolve func(abs string) string
+	// Patterns, unless it is nil, keeps the readings of path patterns for this place.
+	Patterns Patterns
 }
+
+// Patterns is a store for [Place].
+type Patterns map[string][]pathPattern
 
 // File is a path that a call touches.
 type File struct {
@@ -135,7 +140,13 @@ func (p Place) base(pattern string) (dir, rest string, relative bool) {
 // firstReaching returns the first of files that could be, lie below or hold
 // something that pattern names.
 func (p Place) firstReaching(pattern string, files []File) (File, bool) {
-	for _, pp := range p.wide(pattern) {
+	readings := p.Patterns[pattern]
+	if readings == nil {
+		if readings = p.wide(pattern); p.Patterns != nil {
+			p.Patterns[pattern] = readings
+		}
+	}
+	for _, pp := range readings {
 		if i := pp.index(files); i >= 0 {
 			return files[i], true
 		}
