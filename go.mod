@@ -18,10 +18,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require (
-	github.com/pelletier/go-toml/v2 v2.4.3
-	github.com/sourcegraph/jsonrpc2 v0.2.5
-)
+require github.com/pelletier/go-toml/v2 v2.4.3
 
 require (
 	github.com/cpuguy83/go-md2man/v2 v2.0.6 // indirect

@@ -20,8 +20,7 @@ Model Context Protocol. "pmode install" registers this server.`,
 			if err != nil {
 				return err
 			}
-			mcp.Server{Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion()}.Run(cmd.Context(), a.stdin, a.stdout)
-			return nil
+			return mcp.Server{Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion()}.Run(cmd.Context())
 		},
 	}
 }
