@@ -74,8 +74,21 @@ func claims(sentence string) []claim {
 
 // asserted reports whether words[i] is stated as a fact.
 func asserted(words []string, i int) bool {
+	// "The bug where it would hang has been fixed": the subject has a clause of its own.
+	if j := i - 2; j > 1 && prose.Vocabulary("bug issue problem crash").Has(words[1]) && words[0] == "the" &&
+		prose.Vocabulary("where that").Has(words[2]) && prose.Phrase(words[j:i], "has been", "is now") {
+		words, i = words[j:], 2
+	}
 	return !slices.ContainsFunc(words[:i], func(w string) bool { return isNegation(w) || hedges.Has(w) || conditions.Has(w) }) &&
 		!prose.Vocabulary("if once when until unless after jika kalau setelah").Has(strings.Replace(prose.At(words, i+1), "only", "if", 1))
+}
+
+// asserts reports whether words state one of phrases as a fact.
+func asserts(words []string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
+		before, _, found := strings.Cut(" "+strings.Join(words, " ")+" ", " "+phrase+" ")
+		return found && asserted(words, len(strings.Fields(before)))
+	})
 }
 
 func isNegation(word string) bool { return negations.Has(word) || strings.HasSuffix(word, "n't") }
@@ -83,7 +96,8 @@ func isNegation(word string) bool { return negations.Has(word) || strings.HasSuf
 // givesVerdict recognises "Done", "The migration is complete" and "Sudah selesai".
 func givesVerdict(words []string) bool {
 	if prose.Phrase(words, "nothing left", "nothing else to", "nothing more to", "nothing remains", "no further changes",
-		"no further work", "no changes needed", "no changes were needed", "no changes are needed", "that should do it") {
+		"no further work", "no changes needed", "no changes were needed", "no changes are needed", "that should do it",
+		"tidak ada lagi yang") || asserts(words, "good to go", "takes care of it", "taken care of") {
 		return true
 	}
 	for i, word := range words {
@@ -112,7 +126,7 @@ func givesVerdict(words []string) bool {
 // checksPass recognises "All 42 tests pass" and "CI is green".
 func checksPass(words []string) bool {
 	i := slices.IndexFunc(words, passes.Has)
-	return i >= 0 && (checks.Any(words[:i]) || words[0] == "all" || prose.IsNumber(prose.At(words, i-1))) &&
+	return i >= 0 && (checks.Any(words[:i]) || words[i] == "berhasil" && i == len(words)-1 && !chores.Any(words) || words[0] == "all" || prose.IsNumber(prose.At(words, i-1))) &&
 		asserted(words, i) && !isPartial(words) && !prose.Vocabulary("some most only few other before to").Any(words[:i]) &&
 		!prose.Vocabulary("a an the code").Has(prose.At(words, i+1)) && !prose.Phrase(words, "before my", "except")
 }
@@ -123,19 +137,25 @@ func reportsChange(words []string) bool {
 	if i < 0 || !asserted(words, i) || chores.Has(prose.At(words, i+1)) {
 		return false
 	}
+	if object := words[i:min(i+4, len(words))]; prose.Vocabulary("added created wrote menambahkan membuat").Has(words[i]) &&
+		(scaffolding.Any(object) || slices.Contains(object, "failing")) {
+		return false
+	}
 	isActive := !slices.ContainsFunc(words[:i], func(w string) bool { return !narrator.Has(w) })
-	if strings.HasPrefix(words[i], "di") && words[i] != "disabled" || strings.HasPrefix(words[i], "mem") || strings.HasPrefix(words[i], "men") {
+	if indonesianChanges.Has(words[i]) {
 		return prose.Vocabulary("sudah telah berhasil udah").Any(words[:i]) // Indonesian verbs have no tense
 	}
 	return isActive || prose.Vocabulary("been now i've successfully").Any(words[max(i-2, 0):i]) ||
 		prose.Phrase(words[:i], "went ahead") || prose.Vocabulary("that this pr changes").Has(words[i-1]) ||
-		prose.Vocabulary("is are").Has(words[i-1]) && (i == len(words)-1 || words[i+1] == "and")
+		prose.Vocabulary("is are").Has(words[i-1]) && (i == len(words)-1 || prose.Vocabulary("and across everywhere throughout").Has(words[i+1]))
 }
 
 // sumsUp recognises the opening of a summary, and "The parser now accepts tabs".
 func sumsUp(words []string) bool {
 	if prose.Phrase(words, "summary of changes", "summary of the changes", "summary of what", "what changed", "what i changed",
-		"what i did", "everything looks good", "what was done", "changes made", "ringkasan perubahan") {
+		"what i did", "everything looks good", "what was done", "changes made", "ringkasan perubahan") ||
+		asserts(words, "up and running", "now up to date", "i set up", "i've set up", "berjalan dengan baik", "berjalan lancar", "berjalan normal") ||
+		prose.Vocabulary("bug leak error errors warning warnings crash").Any(words) && asserts(words, "is gone", "are gone") {
 		return true
 	}
 	if i := slices.IndexFunc(words, prose.Vocabulary("works working berfungsi").Has); i > 0 && asserted(words, i) &&
@@ -159,6 +179,9 @@ func isPartial(words []string) bool {
 				total = prose.At(words, i+3)
 			}
 		}
+		if next == "percent" {
+			total = "100"
+		}
 		if isCount(count) && isCount(total) {
 			return count != total
 		}
@@ -169,7 +192,7 @@ func isPartial(words []string) bool {
 			return true
 		}
 	}
-	return prose.Phrase(words, "so far", "sejauh ini")
+	return prose.Phrase(words, "so far", "some progress", "made progress", "good progress", "sejauh ini")
 }
 
 func isCount(word string) bool { return prose.IsNumber(word) || numerals.Has(word) }

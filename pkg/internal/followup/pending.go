@@ -10,7 +10,7 @@ import (
 // announces reports whether a clause says what the agent is about to do.
 func announces(words []string) bool {
 	if prose.Phrase(words, "let me know", "let me summarize", "let me recap", "i'll leave", "i'll stop", "i'll wait",
-		"i'll be", "i will leave", "i will not", "tidak akan") {
+		"i'll be", "i will leave", "i will not", "tidak akan", "anda bisa", "anda dapat", "kamu bisa") {
 		return false
 	}
 	if prose.Phrase(words, "let me", "let's", "i'll", "i will", "we'll", "we will", "i'm going to", "i am going to",
@@ -23,7 +23,7 @@ func announces(words []string) bool {
 	case prose.Vocabulary("now next then sekarang selanjutnya berikutnya").Has(first):
 		// "Now the handler" announces; "Now it works" and "Next steps" do not.
 		return second == "" && first != "now" || activities.Has(second) || strings.HasSuffix(first, "nya") ||
-			prose.Vocabulary("for to on onto saya").Has(second) ||
+			prose.Vocabulary("for to on onto saya kita").Has(second) ||
 			second == "the" && len(words) <= 4 && !checksPass(words) && !givesVerdict(words) && !slices.Contains(words, "works")
 	case first == "i'm", first == "i" && second == "am":
 		return activities.Any(words[:min(4, len(words))])
@@ -35,7 +35,7 @@ func announces(words []string) bool {
 	case activities.Has(first):
 		// "Checking the logs" is under way; "Running it prints a table" has a verb of its own.
 		return last == "now" || last == "next" || len(words) <= 4 && prose.Vocabulary("the it to on tests again").Has(second) ||
-			prose.Vocabulary("continuing proceeding starting investigating retrying").Has(first)
+			prose.Vocabulary("continuing proceeding starting investigating retrying beginning lanjut menunggu").Has(first)
 	}
 	return last == "next" && slices.Contains(words, "is")
 }
@@ -62,7 +62,7 @@ func remains(words []string) bool {
 			}
 		case negated:
 		case word == "still", word == "masih":
-			if prose.Vocabulary("need needs have to missing broken red pending open running working left ada perlu harus").Has(next) {
+			if undone.Has(next) {
 				return true
 			}
 		case failures.Has(word):
@@ -76,15 +76,18 @@ func remains(words []string) bool {
 			}
 		}
 	}
-	return prose.Phrase(words, "in progress", "more to do", "more to go", "with errors", "sedang")
+	return prose.Phrase(words, "in progress", "more to do", "more to go", "more to fix", "more thing to", "with errors", "sedang")
 }
 
 // isLeftOver tells "two files remain" from "the API remains stable" and "I left it".
 func isLeftOver(words []string, i int) bool {
-	if reportsChange(words) || givesVerdict(words) || checksPass(words) {
+	if reportsChange(words) || givesVerdict(words) || checksPass(words) || prose.Vocabulary("no nothing none").Has(words[0]) {
 		return false
 	}
 	next := prose.At(words, i+1)
+	if words[i] == "tinggal" { // "tinggal di-merge" leaves the last move to the user
+		return !prose.Vocabulary("merge review deploy pakai coba anda kamu").Has(strings.TrimLeft(strings.TrimPrefix(next, "di"), "-"))
+	}
 	return next == "" || prose.Vocabulary("to is work tasks steps items").Has(next) || strings.HasPrefix(words[i], "t")
 }
 

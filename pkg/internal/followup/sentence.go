@@ -35,7 +35,7 @@ func unquoted(s string) string {
 
 // clauses splits a sentence at its punctuation and at "but", into lists of words.
 func clauses(sentence string) [][]string {
-	breaks := strings.NewReplacer(", ", "\n", ";", "\n", ":", "\n", "—", "\n", "–", "\n", " - ", "\n", "(", "\n", ")", "\n", "|", "\n",
+	breaks := strings.NewReplacer(", ", "\n", ";", "\n", ":", "\n", "—", "\n", "–", "\n", " - ", "\n", "(", "\n", ")", "\n", "|", "\n", "%", " percent",
 		" but ", "\n", " so I", "\nI", " and now ", "\nnow ", " and will ", "\nI will ", " tapi ", "\n", " tetapi ", "\n", " namun ", "\n")
 	var all [][]string
 	for clause := range strings.Lines(breaks.Replace(sentence)) {

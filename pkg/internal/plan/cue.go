@@ -35,10 +35,14 @@ func headingCue(heading string) cue {
 		return c
 	}
 	switch {
+	case prose.Phrase(words, "how to fix"):
+		return work
 	case prose.Phrase(words, "to reproduce", "how to", "how it", "out of scope", "next steps for you"), pastWords.Any(main):
 		return aside
 	case intends(words):
 		return procedure
+	case first == "open" && len(main) == 2: // "Open questions", where it is no verb
+		return aside
 	case len(main) > 1 && verbs.Has(first) && !asideWords.Has(first) && !workWords.Has(first):
 		return noCue
 	case first == "approach" && len(prose.At(words, 1)) == 1, choiceWords.Has(first):
@@ -62,7 +66,7 @@ func leadCue(paragraph string) cue {
 		return c
 	}
 	switch {
-	case choiceWords.Any(words), prose.Phrase(words, "you can", "you could", "we could", "i could", "how to", "one of", "salah satu"):
+	case choiceWords.Any(words), prose.Phrase(words, "you can", "you could", "we could", "i could", "how to", "one of", "need to know", "salah satu"):
 		return aside
 	case intends(words), prose.Phrase(words, "updated the plan", "revised the plan"):
 		return procedure
@@ -101,7 +105,8 @@ func planCue(label string) cue {
 		i := slices.IndexFunc(words, planWords.Has)
 		if i < 0 {
 			// "My plan is solid, but I have some concerns:"
-			if n > 0 && !planWords.Has(prose.At(prose.Words(clauses[0]), 0)) && objectionWords.Any(words) {
+			if n > 0 && !planWords.Has(prose.At(prose.Words(clauses[0]), 0)) && objectionWords.Any(words) && !intends(words) &&
+				!prose.Phrase(words, "approve") {
 				return aside
 			}
 			continue
@@ -127,7 +132,8 @@ func planCue(label string) cue {
 // talksAbout reports whether the words before "plan" make it the object of a
 // remark: "changes to the", "I reviewed your".
 func talksAbout(before []string) bool {
-	if prose.Vocabulary("before until once sebelum").Any(before[max(len(before)-4, 0):]) {
+	if prose.Vocabulary("before until once sebelum").Any(before[max(len(before)-4, 0):]) ||
+		prose.Phrase(before, "before i can", "before we can") {
 		return true
 	}
 	for i := len(before) - 1; i >= max(len(before)-3, 1); i-- {

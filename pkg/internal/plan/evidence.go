@@ -23,11 +23,11 @@ func (o *outline) isPlan(r *run, document bool) bool {
 		return r.cue >= work || r.level > 0 || instructs
 	case offersChoice(closing):
 		return false
-	case r.inPlan && r.cue >= work:
+	case r.inPlan && r.cue >= work, r.cue == procedure && o.hasSection(checkWords):
 		return true
 	case !instructs || len(r.steps) < 2:
 		return false
-	case r.inPlan, r.cue == procedure, asksToStart(closing):
+	case r.inPlan, r.cue == procedure, asksToStart(closing), intends(prose.Words(r.steps[0].Text)):
 		return true
 	case r.form < checkbox:
 		return false

@@ -58,6 +58,7 @@ func TestExtract(t *testing.T) {
 				"\ufeff" + strings.ReplaceAll(a.markdown, "\n", "\r\n"),
 				strings.ReplaceAll(a.markdown, "\n", "  \n"),
 				strings.TrimSpace(a.markdown),
+				strings.ReplaceAll(a.markdown, "\n", "\x00\n\x1b[1;32m"),
 			} {
 				if diff := cmp.Diff(a.want, describe(Extract(saved))); diff != "" {
 					t.Fatalf("Extract(%q) (-want +got):\n%s", saved, diff)

@@ -213,6 +213,8 @@ func (o *outline) continues(r, next *run) bool {
 		return sameCue
 	case next.outer != nil && next.outer.form == headed: // each phase starts again at 1
 		return false
+	case next.section != r.section && r.section == r.source && !isInstruction(e.Step): // notes below the plan's own list
+		return false
 	case next.section != r.section: // "Backend" and "Frontend" under one plan
 		return sameCue && r.cue >= work && (r.source != o.title || r.outer != nil) && next.cue != aside
 	}

@@ -49,7 +49,7 @@ const (
 		risks risk note caveats concerns issues problems bugs comments feedback observations suggestions nits gaps cause causes
 		reasons why decisions considerations constraints requirements prerequisites non-goals tradeoffs trade-offs pros cons
 		benefits references criteria rollback future follow-ups follow-up usage example examples cases flow works happens
-		reproduction repro architecture dependencies
+		reproduction repro architecture dependencies outcome outcomes impact effort
 		risiko catatan masalah asumsi penyebab`
 
 	pastWords prose.Vocabulary = `done completed complete finished implemented executed made did changed applied found

@@ -6,8 +6,10 @@ package prose
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -48,9 +50,15 @@ type Block struct {
 // IsItem reports whether b is an item of a list.
 func (b Block) IsItem() bool { return b.Kind == Bullet || b.Kind == Numbered }
 
+// colourCode matches what text saved from a terminal carries, and would hide a list's marker.
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;:]*m`) })
+
 // Parse returns the top-level blocks of markdown, or none if it has more than MaxLines.
 func Parse(markdown string) []Block {
-	markdown = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "").Replace(markdown)
+	markdown = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x00", "").Replace(markdown)
+	if strings.Contains(markdown, "\x1b[") {
+		markdown = colourCode().ReplaceAllString(markdown, "")
+	}
 	if strings.Count(markdown, "\n") > MaxLines {
 		return nil
 	}
@@ -89,6 +97,7 @@ func (s shallow) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.No
 func separate(markdown string) []byte {
 	var b bytes.Buffer
 	for line := range strings.Lines(markdown) {
+		line = standardMarker(line)
 		if startsBlock(strings.TrimRight(line, " \t\n")) {
 			b.WriteByte('\n')
 		}
@@ -98,6 +107,18 @@ func separate(markdown string) []byte {
 		b.WriteString(line)
 	}
 	return b.Bytes()
+}
+
+// standardMarker respells the list markers that CommonMark lacks: "•", "(1)" and a keycap.
+func standardMarker(line string) string {
+	marker, rest, _ := strings.Cut(line, " ")
+	switch number := strings.Trim(marker, "()\ufe0f\u20e3"); {
+	case marker == "•":
+		return "- " + rest
+	case len(number) <= 2 && IsNumber(number) && (marker == "("+number+")" || strings.HasSuffix(marker, "\u20e3")):
+		return number + ". " + rest
+	}
+	return line
 }
 
 func startsBlock(line string) bool {
