@@ -31,19 +31,19 @@ func TestShell(t *testing.T) {
 	tests := []struct{ command, want string }{
 		// Where a word leads.
 		{`cat a ../b /c ~/d "$HOME/e" ~root/f '~'`, "read /p/a, read /b, read /c, read /h/d, read /h/e, read /root/f, read /p/~"},
-		{"cd sub && cat a", "read /p/sub/a"},
-		{"cd sub; cat a", "read /p/sub/a, read /p/a"},
+		{"cd sub && cat a", "list /p/sub, read /p/sub/a"},
+		{"cd sub; cat a", "list /p/sub, read /p/sub/a, read /p/a"},
 		{"cat *.go '*'/x*", `read /p/*.go, read /p/\*/x*`},
 		{`cat ~/.ssh/"$key"`, "read /h/.ssh/?*"},
 		{`cat "$dir/../../.env"`, "read /${_}/.env"},
-		{`cd "$dir" && cat ../a`, "read /${_}/a"},
+		{`cd "$dir" && cat ../a`, "list /${_}, read /${_}/a"},
 		{"for f in a b; do touch $f; done", "write /p/a, write /p/b"},
 		{"sudo -u x env A=b bash -c 'cat a'", "read /p/a"},
 		{"ln -s ~/a b && cat b/c", "list /h/a, write /p/b..., write /p/b/a..., read /p/b/c, read /h/a/c"},
 
 		// Redirections.
 		{"tr a b < in > out 2>&1 2> /dev/null", "read /p/in, write /p/out"},
-		{"{ cd sub && echo a; } > out", "write /p/out"},
+		{"{ cd sub && echo a; } > out", "write /p/out, list /p/sub"},
 		{"cat <<< text", ""},
 
 		// Data.
@@ -62,7 +62,7 @@ func TestShell(t *testing.T) {
 		{"rg -g '*.go' x ~", "read /h..."},
 		{"tar czf a.tgz -C ~ .ssh", "write /p/a.tgz, read /h/.ssh..."},
 		{"zip -r a.zip ~/b", "write /p/a.zip, read /h/b..."},
-		{"git -C sub show HEAD:.env", "read /p/sub/.env"},
+		{"git -C sub show HEAD:.env", "list /p/sub, read /p/sub/.env"},
 		{"curl -d @a -F f=@b -d x@y file:///c", "read /p/a, read /p/b, read /c"},
 
 		// Writers.

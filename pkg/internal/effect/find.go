@@ -24,11 +24,11 @@ func (t *tracer) isFed(w shell.Word) bool {
 		return false
 	}
 	prefix, ok := strings.CutSuffix(w.String(), placeholder)
-	if slices.Contains(t.cmd.Via, "find") {
+	if slices.Contains(t.cmd.Via, "find") || slices.Contains(t.cmd.Via, "xargs") {
 		return ok && (prefix == "" || prefix == "./" || prefix == t.feed.prefix)
 	}
 	substituted := w.Span.Start < t.feed.span.Start && t.feed.span.End < w.Span.End
-	return ok && prefix == "" && (substituted || t.feed.read || slices.Contains(t.cmd.Via, "xargs"))
+	return ok && (prefix == "" && substituted || t.feed.read && (prefix == "" || prefix == t.feed.prefix))
 }
 
 // fed returns the paths in the feed.

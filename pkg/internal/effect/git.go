@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/shell"
@@ -21,8 +22,8 @@ func Git(words []shell.Word) (global Args, subcommand string, rest []shell.Word)
 // gitCommands holds the subcommands that do more to an operand than read it, or less.
 var gitCommands = []program{
 	{names: "commit tag merge stash notes", reads: "-F= --file=", values: "-m= --message= --author="},
-	{names: "grep", data: 1, given: patternFlags, reads: "-f=", values: searchValues},
-	{names: "log show diff", writes: "--output=", values: "-G= -S= -n= --grep= --author="},
+	{names: "grep", data: 1, given: patternFlags, reads: "-f=", values: searchValues, tree: "--no-index --untracked"},
+	{names: "log show diff", writes: "--output=", tree: "--no-index", values: "-G= -S= -n= --grep= --author="},
 	{names: "status ls-files check-ignore", op: List},
 	{names: "branch switch push pull fetch remote rev-parse", data: all},
 	{names: "config", data: all, reads: "-f= --file="},
@@ -35,7 +36,11 @@ var gitCommands = []program{
 
 func (t *tracer) git(words []shell.Word) {
 	global, subcommand, rest := Git(words)
-	t.chdir(global.Values("-C")...)
+	for _, dir := range global.Values("-C") {
+		t.touch(Access{Op: List}, dir)
+		t.chdir(dir)
+	}
+	t.touch(Access{Op: List}, global.Values("--git-dir --work-tree")...)
 	if subcommand == "mv" {
 		t.copy("mv", Scan(rest), Access{Op: Move, Tree: true})
 		return
@@ -46,10 +51,17 @@ func (t *tracer) git(words []shell.Word) {
 	a.Adds = subcommand == "clone"
 	t.touch(Access{Op: Read}, args.Values(p.reads)...)
 	t.touch(Access{Op: Write}, args.Values(p.writes)...)
-	if subcommand == "clean" && len(args.Operands) == 0 {
-		args.Operands = []shell.Word{shell.Literal(".")}
+	paths := p.paths(args)
+	if len(paths) == 0 && a.Tree && !a.Adds {
+		paths = []shell.Word{shell.Literal(".")}
 	}
-	for _, w := range p.paths(args) {
+	// Two paths, of which one may be outside the repository, imply --no-index.
+	if subcommand == "diff" && len(paths) == 2 && slices.ContainsFunc(paths, func(w shell.Word) bool {
+		return w.Root != shell.NoRoot || strings.HasPrefix(w.Text, "/") || strings.HasPrefix(w.Text, "../")
+	}) {
+		a.Tree = true
+	}
+	for _, w := range paths {
 		// A path may follow a revision, as in HEAD:go.mod.
 		if i := strings.IndexByte(w.Text, ':'); i >= 0 && a.Op == Read && isRemote(w) {
 			w = w.From(i + 1)

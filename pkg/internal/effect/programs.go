@@ -26,7 +26,7 @@ const (
 // [tracer.command] follows further.
 var programs = []program{
 	{
-		names: "echo printf : true false cd pushd popd export declare typeset local readonly unset set read alias type which whereis " +
+		names: "echo printf : true false popd export declare typeset local readonly unset set read alias type which whereis " +
 			"command man help basename dirname seq sleep tr expr kill pkill pgrep exit return [[ (( pmode",
 		data: all,
 	},
@@ -46,6 +46,10 @@ var programs = []program{
 	{names: "yq", edits: "-i --inplace --in-place"},
 	{names: "gh glab", reads: "-F= --body-file= --input=", values: "-b= -t= -m= -f= -q= --body= --title= --notes= --search= --jq="},
 
+	{names: "cd pushd", op: List},
+	{names: "gofmt gofumpt goimports shfmt prettier eslint biome", edits: "-w --write --fix"},
+	{names: "clang-format yapf autopep8", edits: "-i --in-place"},
+	{names: "black isort rustfmt", op: Write, inert: "--check --check-only --diff", values: "-l= --config= --line-length= --edition="},
 	{names: "sed gsed", data: 1, given: "-e= -f= --expression= --file=", edits: "-i[=] -I[=] --in-place[=]", reads: "-f= --file="},
 	{names: "awk gawk mawk", data: 1, given: "-e= -f= --file= --source=", edits: "-i= --include=", reads: "-f= --file=", values: "-F= -v="},
 	{names: "perl ruby", data: 1, given: "-e= -E=", edits: "-i[=]", values: "-I= -M= -m= -r= -F[=] -C[=] -x[=]"},

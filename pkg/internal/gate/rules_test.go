@@ -158,6 +158,7 @@ func TestDeniedPaths(t *testing.T) {
 			hits: []string{
 				"@read ../.ssh/config", "@ls keys", "@grep ..", "@find /", "@write ../.SSH/a", "@edit a keys/b",
 				"cat ~/.ssh/config", "cd ~ && cat .s*/config", "wc < $HOME/.ssh/a", "make > keys/a", "grep -r x ~", "cat /home/*/.ssh/a",
+				"git -C ~/.ssh log -p", "cd ~/.ssh && make", "cd ~ && git grep --no-index x", "git diff ~ /tmp/e", "git --git-dir=$HOME/.ssh/.git log",
 				"./tool --key=$HOME/.ssh/a", `cat "$d/.ssh/config"`, "cat keys/../.ssh/a", "cat /**/.ssh/a",
 			},
 			skips: []string{"@ls ..", "@grep .", "@read ../.sshd", "cat ~/*/config", "echo ~/.ssh", "grep -r .ssh ."},

@@ -24,6 +24,8 @@ const (
 	tempDirs = "/tmp /var/tmp /dev/shm /var/folders/*/*/t /run/user/*"
 	// Below these, people keep projects of their own.
 	workDirs = "/var/www/* /usr/src/* /usr/local/src"
+	// Install guides clear these or set their modes, and a download brings them back.
+	refetched = "/var/cache/* /var/lib/apt/lists /usr/local/go /etc/apt/keyrings /usr/share/keyrings"
 )
 
 // deletion finds the loss of a home directory, or of the system or part of it.
@@ -40,7 +42,7 @@ func (m *machine) deletion(c change) (Category, string) {
 			what = "all that is in " + what
 		}
 		return MassDeletion, what
-	case rewrites || m.isOwn(c.real):
+	case rewrites || m.isOwn(c.real), len(c.Only) > 0 && inAny(c.real, false, "/var/log"): // old logs, by name
 		return "", ""
 	case c.Op == effect.Delete && c.Tree && (c.real == "/" || inAny(c.real, c.Glob, systemTrees)), inAny(c.real, c.Glob, systemCore):
 		return MassDeletion, "which is outside the project and belongs to the system or another user"
@@ -81,7 +83,7 @@ func (m *machine) isOwn(name string) bool {
 	if r, _ := relate(name, false, m.root); r >= same && m.landmark(m.root, false) == "" {
 		return true
 	}
-	return inAny(path.Dir(name), false, workDirs)
+	return inAny(path.Dir(name), false, workDirs) || inAny(name, false, refetched)
 }
 
 // permissions finds a change of mode or owner that breaks the system or exposes SSH's files.

@@ -29,6 +29,8 @@ func skipsTLS(name string, c shell.Command) string {
 			return flag
 		}
 		return insecureSetting(args.Values("-e --execute"))
+	case "kubectl", "oc", "helm":
+		return firstFlag(effect.ArgsOf(c), "--insecure-skip-tls-verify --kube-insecure-skip-tls-verify")
 	case "echo", "printf", "cat":
 		return writesInsecureSetting(c)
 	case "git":

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/call"
 )
 
 // Glob is one entry of deniedPaths or secretPaths.
@@ -19,6 +21,18 @@ func (g Glob) Check() error {
 		return errors.New("it is empty")
 	case len(g.Raw) > maxLen:
 		return fmt.Errorf("it is longer than %d bytes", maxLen)
+	case strings.HasSuffix(g.Raw, ")") && call.KindOf(strings.ToLower(strings.Split(g.Raw, "(")[0])) != call.Unknown:
+		return errors.New("it is a rule, and this list takes paths alone")
+	}
+	return checkBraces(g.Raw)
+}
+
+// checkBraces refuses {a,b}, which would match only itself, and so protect nothing.
+func checkBraces(pattern string) error {
+	for _, rest := range strings.Split(pattern, "{")[1:] {
+		if choices, _, closed := strings.Cut(rest, "}"); closed && strings.Contains(choices, ",") && !strings.ContainsAny(choices, " \"'$") {
+			return errors.New("braces are not expanded: write one entry for each choice")
+		}
 	}
 	return nil
 }

@@ -6,11 +6,13 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/shell"
 )
 
 // maxLen bounds a rule or pattern, and with it the time that matching takes.
@@ -34,10 +36,15 @@ func (r Rule) Split() (tool, pattern string) {
 // allow rule matches nothing.
 func (r Rule) Check() error {
 	tool, pattern, err := r.parse()
-	if err == nil && tool == string(call.Shell) {
+	switch {
+	case err != nil:
+		return err
+	case pattern != "" && shell.HasWord("sh zsh shell cmd command terminal", tool):
+		return errors.New("the tool for shell commands is bash, in every host")
+	case tool == string(call.Shell):
 		_, err = parseScript(spellings(pattern)[0])
 	}
-	return err
+	return cmp.Or(err, checkBraces(pattern))
 }
 
 func (r Rule) parse() (tool, pattern string, err error) {

@@ -39,8 +39,19 @@ func TestReadingRules(t *testing.T) {
 	}
 }
 
+func TestRulesThatWouldMissTheirTarget(t *testing.T) {
+	for raw, ok := range map[string]bool{
+		"bash(find * -exec rm {} *)": true, "bash(jq '{a, b}' *)": true,
+		"read(*.{pem,key})": false, "bash(terraform {apply,destroy} *)": false, "shell(terraform apply *)": false,
+	} {
+		if err := (Rule{Raw: raw}).Check(); (err == nil) != ok {
+			t.Errorf("%q: Check() = %v", raw, err)
+		}
+	}
+}
+
 func TestCheckGlob(t *testing.T) {
-	for raw, ok := range map[string]bool{"~/.ssh/*": true, ".env": true, " ": false, strings.Repeat("a", maxLen+1): false} {
+	for raw, ok := range map[string]bool{"~/.ssh/*": true, ".env": true, "a (1)": true, " ": false, "*.{pem,key}": false, "read(~/a)": false, strings.Repeat("a", maxLen+1): false} {
 		if err := (Glob{Raw: raw}).Check(); (err == nil) != ok {
 			t.Errorf("%.30q: Check() = %v", raw, err)
 		}
