@@ -137,6 +137,7 @@ func TestFaults(t *testing.T) {
 		{`{"permissions": {"deny": ["a", 1]}}`, ":1:32: an entry of permissions.deny is not a string", "a", true},
 		{`{"permissions": [{"deny": ["a"]}]}`, "permissions must be an object", "a", true},
 		{`{"permissions": {"dney": ["a"]}}`, "did you mean permissions.deny?", "a", true},
+		{`{"permissions": {"block": ["a"]}}`, "unknown key", "a", true},
 		{`{"permissions": {"denyList": ["a"]}}`, "did you mean permissions.deny?", "a", true},
 		{`{"Permissionz": {"deny": ["a"]}}`, "did you mean permissions?", "a", true},
 		{`{"Deny": ["a"]}`, "did you mean permissions.deny?", "a", true},

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/tailscale/hujson"
 
 	"github.com/pmode/pmode/pkg/internal/jsonfile"
@@ -39,7 +41,7 @@ func (s *Restrictions) add(list, entry, source string) bool {
 	switch {
 	case entry == defaults:
 		return false
-	case list == "deny" && rule.Check() == nil:
+	case slices.Contains([]string{"deny", "denied", "block", "blocked", "disallow", "forbid"}, list) && rule.Check() == nil:
 		s.Deny = append(s.Deny, rule)
 	case list == "ask" && rule.Check() == nil:
 		s.Ask = append(s.Ask, rule)
