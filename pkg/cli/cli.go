@@ -11,9 +11,11 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
@@ -50,15 +52,7 @@ func answer(yes bool) error {
 // returns its exit status.
 func Main() int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
-	root := newRootCmd(a)
-	args := asExec(os.Args[1:])
-	if len(args) > 0 && args[0] == "hook" {
-		root.AddCommand(newHookCmd(a)) // it runs before every tool call, and needs no other
-	} else {
-		addCommands(root, a)
-	}
-	root.SetArgs(args)
-	err := root.ExecuteContext(context.Background())
+	err := a.run(context.Background(), os.Args[1:])
 	if err == nil {
 		return 0
 	}
@@ -68,6 +62,16 @@ func Main() int {
 		a.warn("pmode: %s", text.Block(e.err.Error()))
 	}
 	return e.status
+}
+
+func (a *app) run(ctx context.Context, args []string) error {
+	// This form runs before every tool call, and has no flag to parse.
+	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
+		return a.runHook(ctx, host.Hook{}, args[1])
+	}
+	root := newRootCmd(a)
+	root.SetArgs(asExec(args))
+	return root.ExecuteContext(ctx)
 }
 
 func newRootCmd(a *app) *cobra.Command {
@@ -103,10 +107,6 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 	_ = root.RegisterFlagCompletionFunc("session", a.completeSessions)
 	_ = root.RegisterFlagCompletionFunc("conversation", a.completeConversations)
 
-	return root
-}
-
-func addCommands(root *cobra.Command, a *app) {
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
@@ -133,6 +133,7 @@ func addCommands(root *cobra.Command, a *app) {
 	}
 	root.SetHelpCommandGroupID("Set-up:")
 	root.SetCompletionCommandGroupID("Set-up:")
+	return root
 }
 
 func buildVersion() string {

@@ -21,9 +21,7 @@ var update = flag.Bool("update", false, "rewrite the generated files")
 // differ from what the commands say.
 func TestGeneratedFiles(t *testing.T) {
 	t.Chdir("../..")
-	root := newRootCmd(&app{})
-	addCommands(root, &app{})
-	files, err := generate(root)
+	files, err := generate(newRootCmd(&app{}))
 	if err != nil {
 		t.Fatal(err)
 	}

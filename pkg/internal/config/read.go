@@ -84,7 +84,7 @@ func (r *reader) unknown(name string, m hujson.ObjectMember) {
 	if found {
 		d.Message += ": did you mean " + near.name + "?"
 	}
-	holdsRestrictions := r.salvage(near.name, m.Value.Pack())
+	holdsRestrictions := r.salvage(cmp.Or(near.name, name), m.Value.Pack())
 	d.Breaks = holdsRestrictions || near.restricts
 	r.reportAt(m.Name, d)
 }
