@@ -95,7 +95,6 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetVersionTemplate("pmode {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 
 	flags := root.PersistentFlags()
