@@ -110,12 +110,18 @@ func (p project) reportMemory(b *testing.B) {
 	b.ReportMetric(kib*1024/1e6, "MB")
 }
 
+// build returns a copy of the linker's output, as a package installs it. How a file
+// was written decides how it lies in the page cache, which moves the ratio by up to 0.3.
 func build(b *testing.B, binary, source string) string {
 	cmd := exec.Command("go", "build", "-trimpath", "-o", binary, source)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
+	data, err := os.ReadFile(binary)
+	check(b, err)
+	check(b, os.Remove(binary))
+	check(b, os.WriteFile(binary, data, 0o700))
 	return binary
 }
 
