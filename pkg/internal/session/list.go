@@ -65,6 +65,7 @@ func Conversations(path string, session Session) []Entry {
 	for i := range entries {
 		e, c := &entries[i], new(Conversation)
 		if e.Err = (&file{path: e.Path}).load(c, &c.Version); e.Err == nil {
+			session.Latest.refresh(c)
 			e.State = &State{Session: session, Conversation: c, Root: c.Root}
 		}
 	}

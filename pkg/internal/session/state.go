@@ -26,6 +26,7 @@ type Session struct {
 	Reloaded  Stamp      `json:"reloaded,omitzero"`
 	Approvals []Approval `json:"approvals,omitempty"`
 	Started   int        `json:"started,omitzero"` // conversations, ever
+	Latest    Latest     `json:"latest,omitzero"`
 }
 
 // Conversation is the content of a conversation's file.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
+
+	"github.com/pmode/pmode/pkg/internal/gate"
 )
 
 const lockTimeout = 5 * time.Second
@@ -67,10 +69,15 @@ func (s Store) Path(ref Ref) string { return sessionPath(s.folder(ref)) }
 
 func sessionPath(folder string) string { return filepath.Join(folder, "session.json") }
 
+func conversationPath(folder, id string) string {
+	return filepath.Join(folder, "conversations", fileName(id, id)+".json")
+}
+
 // loaded is a state and the files that it came from.
 type loaded struct {
 	State
 	session, conversation file
+	filed                 gate.Tally // the counters in the conversation's file; see [Latest]
 }
 
 func load(folder string, ref Ref) (*loaded, error) {
@@ -81,8 +88,10 @@ func load(folder string, ref Ref) (*loaded, error) {
 		return l, err
 	}
 	c := &Conversation{Version: version, ID: ref.Conversation, Root: ref.Root}
-	l.conversation.path = filepath.Join(folder, "conversations", fileName(c.ID, c.ID)+".json")
+	l.conversation.path = conversationPath(folder, c.ID)
 	err := l.conversation.load(c, &c.Version)
+	l.filed = c.Tally
+	l.Session.Latest.refresh(c)
 	l.Conversation, l.New, l.Root = c, l.conversation.data == nil, c.Root
 	return l, err
 }
@@ -121,15 +130,25 @@ func (s Store) update(ctx context.Context, folder string, ref Ref, change func(*
 // save writes the session before the conversation, so that a kill in between
 // leaves an approval spent and the clock ahead, never the reverse.
 func (s Store) save(folder string, l *loaded) error {
+	if l.Conversation == nil {
+		return l.session.save(l.Session)
+	}
+	c, previous := *l.Conversation, l.Session.Latest
+	l.Session.Latest = Latest{c.ID, c.Tally}
+	if previous.ID == c.ID {
+		c.Tally = l.filed
+	} else if err := previous.handBack(folder); err != nil {
+		return err
+	}
 	if l.New {
 		if err := s.attach(folder, l); err != nil {
 			return err
 		}
 	}
-	if err := l.session.save(l.Session); err != nil || l.Conversation == nil {
+	if err := l.session.save(l.Session); err != nil {
 		return err
 	}
-	return l.conversation.save(l.Conversation)
+	return l.conversation.save(c)
 }
 
 // attach makes room for a new conversation, and lets it be found by its id alone.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,6 +61,51 @@ func TestParallelWritersLoseNoCount(t *testing.T) {
 	st := read(t, s, Ref{Root: chat.Root, Conversation: "0"})
 	if all, own := st.Session.Tally.Checked, st.Tally().Checked; all != writers*each || own != all/2 {
 		t.Errorf("the session counted %d and one conversation %d, want %d and half of it", all, own, writers*each)
+	}
+}
+
+func TestCountersSurviveTurnTaking(t *testing.T) {
+	s, want := Store{t.TempDir()}, map[string]int{}
+	for _, id := range strings.Split("aaabbabcccaa", "") {
+		if err := s.Update(t.Context(), Ref{Root: chat.Root, Conversation: id}, count); err != nil {
+			t.Fatal(err)
+		}
+		want[id]++
+		listed, direct := map[string]int{}, map[string]int{}
+		for _, e := range Conversations(s.Path(chat), read(t, s, Ref{Root: chat.Root}).Session) {
+			id := e.State.Conversation.ID
+			listed[id], direct[id] = e.State.Tally().Checked, read(t, s, Ref{Root: chat.Root, Conversation: id}).Tally().Checked
+		}
+		if !maps.Equal(listed, want) || !maps.Equal(direct, want) {
+			t.Fatalf("listed %v and read %v, want %v", listed, direct, want)
+		}
+	}
+}
+
+func TestRunOfCallsLeavesConversationFileAlone(t *testing.T) {
+	s := Store{t.TempDir()}
+	var saved [3]string
+	for i := range saved {
+		if err := s.Update(t.Context(), chat, count); err != nil {
+			t.Fatal(err)
+		}
+		data, _ := os.ReadFile(conversationPath(s.folder(chat), chat.Conversation))
+		if saved[i] = string(data); saved[i] == "" || saved[i] != saved[0] {
+			t.Fatalf("after call %d the file holds %q, want %q", i+1, saved[i], saved[0])
+		}
+	}
+}
+
+func TestDamagedConversationStopsNoOther(t *testing.T) {
+	s := Store{t.TempDir()}
+	update(t, s, chat, func(st *State) { st.SetMode(mode.Plan) })
+	path := conversationPath(s.folder(chat), chat.Conversation)
+	if err := os.WriteFile(path, []byte("{"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	update(t, s, Ref{Root: chat.Root, Conversation: "other"}, func(st *State) { st.SetMode(mode.Auto) })
+	if data, _ := os.ReadFile(path); string(data) != "{" {
+		t.Errorf("the damaged file became %q", data)
 	}
 }
 
