@@ -46,7 +46,7 @@ hosts: ## Install the agent programs pinned in .ci/package.json
 test-packages: ## Build the release, and try the deb, an install from git and the completions
 	$(TOOLS) bash .ci/packages
 
-bench: ## Measure the hook, the classifier and replay (takes about ten minutes)
+bench: ## Measure the hook, the classifier and replay (takes about a quarter of an hour)
 	go test -run '^$$' -bench . -benchtime 3s -timeout 60m -p 1 ./...
 
 generate: ## Rewrite the generated files
