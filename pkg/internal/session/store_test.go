@@ -66,7 +66,7 @@ func TestParallelWritersLoseNoCount(t *testing.T) {
 
 func TestCountersSurviveTurnTaking(t *testing.T) {
 	s, want := Store{t.TempDir()}, map[string]int{}
-	for _, id := range strings.Split("aaabbabcccaa", "") {
+	for id := range strings.SplitSeq("aaabbabcccaa", "") {
 		if err := s.Update(t.Context(), Ref{Root: chat.Root, Conversation: id}, count); err != nil {
 			t.Fatal(err)
 		}
