@@ -1,7 +1,7 @@
 // pmode's plugin for OpenCode. It holds transport and no policy: every event goes to the
 // pmode binary, and the reply says what to do.
 import type { Config, Hooks, Plugin } from "@opencode-ai/plugin";
-import { type HookEvent, type Reply, request, setup, superseded } from "../shim/transport";
+import { type HookEvent, type Reply, addedContext, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
 
 type Model = { providerID: string; modelID: string };
 
@@ -19,10 +19,6 @@ const NAME = "pmode";
 const PERMISSIONS = ["bash", "edit"];
 const AGENTS = ["build", "general"];
 const REMEMBERED_PROMPTS = 50;
-
-function textOf(parts: readonly { type: string; text?: string; synthetic?: boolean }[]): string {
-	return parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n\n");
-}
 
 /** Whether rules leave a permission to pmode, by neither denying it nor going into detail. */
 function isOpen(rules: Rules, permission: string): boolean {
@@ -62,7 +58,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 
 	function tell(message: string, variant: "info" | "error"): void {
 		if (attended) client.tui.showToast({ body: { title: NAME, message, variant } }).catch(() => {}); // the UI has closed
-		else console.error(message.startsWith("[pmode]") ? message : `[pmode] ${message}`);
+		else printNotice(message);
 	}
 
 	async function send(session: Session, event: HookEvent): Promise<Reply> {
@@ -129,7 +125,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			const reply = await send(session, { type: "prompt", text, origin: text ? "user" : "host" });
 			if (reply.handled) throw new Error(reply.notice ?? reply.error); // nothing else keeps it from the model
 			session.prompts.push(text);
-			const added = reply.context?.replace(reply.view?.briefing ?? "", "").trim();
+			const added = addedContext(reply);
 			const part = parts.find((p) => p.type === "text");
 			if (added && part) part.text = added;
 		},
@@ -153,7 +149,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			if (reply.outcome === "allow" && !reply.deferred && attended) allowedCalls.add(callID);
 			if (reply.outcome === "ask") tell(reply.message ?? "", "info");
 			if (reply.outcome === "allow" || reply.outcome === "ask") return;
-			const reason = reply.message ?? "[pmode] This call did not run, because pmode gave no verdict.";
+			const reason = refusal(reply);
 			if (!attended) tell(reason, "error");
 			throw new Error(reason);
 		},

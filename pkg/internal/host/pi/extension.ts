@@ -3,7 +3,7 @@
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Choice, type HookEvent, type Reply, type View, request, setup, superseded } from "../shim/transport";
+import { type Choice, type HookEvent, type Reply, type View, addedContext, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
 
 /** What is kept in the session's branch. `hidden` are the tools that plan mode took away. */
 type Saved = { snapshot: string; hidden: string[] };
@@ -23,11 +23,6 @@ const COMMANDS: Record<string, string> = {
 	done: "Stop auto mode from continuing",
 	automode: "The guard: status, config, defaults, denials, on, off, reload, reset, model",
 };
-
-function textOf(content: string | readonly { type: string; text?: string }[]): string {
-	if (typeof content === "string") return content;
-	return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
-}
 
 function isThisFile(path: string | undefined): boolean {
 	try {
@@ -54,7 +49,7 @@ export default function (pi: ExtensionAPI): void {
 
 	function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" | "error"): void {
 		if (ctx.hasUI) ctx.ui.notify(text, level);
-		else console.error(text.startsWith("[pmode]") ? text : `[pmode] ${text}`);
+		else printNotice(text);
 	}
 
 	function show(ctx: ExtensionContext, view: View): void {
@@ -177,7 +172,7 @@ export default function (pi: ExtensionAPI): void {
 		await switching;
 		const reply = await send(ctx, { type: "prompt", text, origin: source === "extension" ? "host" : "user" });
 		if (reply.handled) return { action: "handled" };
-		const added = reply.context?.replace(reply.view?.briefing ?? "", "").trim();
+		const added = addedContext(reply);
 		return added ? { action: "transform", text: added } : { action: "continue" };
 	});
 
@@ -199,7 +194,7 @@ export default function (pi: ExtensionAPI): void {
 			reply = await send(ctx, { ...call, answer: { choice: choice ?? "block", reason: reply.reason } });
 		}
 		if (reply.outcome === "allow") return undefined;
-		const reason = reply.message ?? "[pmode] This call did not run, because pmode gave no verdict.";
+		const reason = refusal(reply);
 		if (!ctx.hasUI) tell(ctx, reason, "warning");
 		return { block: true, reason };
 	});

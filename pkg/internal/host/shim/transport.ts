@@ -61,3 +61,24 @@ export async function request(event: HookEvent, signal?: AbortSignal): Promise<R
 		return { outcome: "block", message: `[pmode] This call did not run, because ${error}`, error };
 	}
 }
+
+/** The text of a message, without what the host made up itself. */
+export function textOf(content: string | readonly { type: string; text?: string; synthetic?: boolean }[]): string {
+	if (typeof content === "string") return content;
+	return content.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n\n");
+}
+
+/** What a reply has for the model besides the briefing, which goes into each request anyway. */
+export function addedContext(reply: Reply): string | undefined {
+	return reply.context?.replace(reply.view?.briefing ?? "", "").trim();
+}
+
+/** Why a call that the reply did not allow has not run. */
+export function refusal(reply: Reply): string {
+	return reply.message ?? "[pmode] This call did not run, because pmode gave no verdict.";
+}
+
+/** Tells the user something where there is no UI. */
+export function printNotice(text: string): void {
+	console.error(text.startsWith("[pmode]") ? text : `[pmode] ${text}`);
+}
