@@ -37,10 +37,7 @@ type payload struct {
 // Answer implements host.Host.
 func (Host) Answer(x host.Exchange) (any, error) {
 	var p payload
-	if err := x.Decode(&p); err != nil {
-		return nil, err
-	}
-	if err := p.Validate(); err != nil {
+	if err := shim.Decode(x, &p); err != nil {
 		return nil, err
 	}
 	e := p.Event.Event

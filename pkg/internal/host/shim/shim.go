@@ -67,8 +67,16 @@ type Event struct {
 	Own bool `json:"own"`
 }
 
-// Validate reports a payload that the shim cannot have sent.
-func (e Event) Validate() error {
+// Decode parses the payload into p, which embeds [Event], and refuses one that the
+// shim cannot have sent.
+func Decode(x host.Exchange, p interface{ validate() error }) error {
+	if err := x.Decode(p); err != nil {
+		return err
+	}
+	return p.validate()
+}
+
+func (e Event) validate() error {
 	if e.Type == "" || e.Conversation == "" {
 		return errors.New(`the event has no "type" or no "conversation"`)
 	}
