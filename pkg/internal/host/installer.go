@@ -94,3 +94,8 @@ type Finding struct {
 	Text   string `json:"text"`
 	Remedy string `json:"remedy,omitempty"`
 }
+
+// Fail returns the findings of a check that has failed.
+func Fail(text, remedy string) []Finding {
+	return []Finding{{Level: Failure, Text: text, Remedy: remedy}}
+}

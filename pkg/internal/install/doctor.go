@@ -22,7 +22,7 @@ func Examine(ctx context.Context, h host.Installer, env host.Env, root string, r
 		findings = append(findings, examineTarget(ctx, h, project, root)...)
 	}
 	if _, err := exec.LookPath(h.Name()); findings == nil && (err == nil || required) {
-		return failure("pmode is not installed in it", "run "+installCommand(h, user))
+		return host.Fail("pmode is not installed in it", "run "+installCommand(h, user))
 	}
 	return findings
 }
@@ -34,7 +34,7 @@ func examineTarget(ctx context.Context, h host.Installer, target host.Target, ro
 		target.Binary, target.NoAsk, err = h.Installed(data)
 	}
 	if err != nil {
-		return failure(fmt.Sprintf("%s cannot be read: %v", path, err), "repair the file")
+		return host.Fail(fmt.Sprintf("%s cannot be read: %v", path, err), "repair the file")
 	}
 	if data == nil || target.Binary == "" {
 		return nil
@@ -49,7 +49,7 @@ func examineTarget(ctx context.Context, h host.Installer, target host.Target, ro
 func checkFiles(h host.Installer, target host.Target) []host.Finding {
 	changes, err := Add(h, target)
 	if err != nil {
-		return failure(err.Error(), "repair the file")
+		return host.Fail(err.Error(), "repair the file")
 	}
 	var findings []host.Finding
 	for i, c := range changes {
@@ -72,7 +72,7 @@ func checkFiles(h host.Installer, target host.Target) []host.Finding {
 func checkBinary(ctx context.Context, h host.Installer, target host.Target, running string) []host.Finding {
 	reinstall := "run " + installCommand(h, target)
 	if _, err := exec.LookPath(target.Binary); err != nil {
-		return failure(fmt.Sprintf("the hook runs %s, which is missing or not executable, so every tool call is blocked", target.Binary), reinstall)
+		return host.Fail(fmt.Sprintf("the hook runs %s, which is missing or not executable, so every tool call is blocked", target.Binary), reinstall)
 	}
 	// A project's settings could name any program, and a check-up must not run it.
 	if !SameFile(target.Binary, running) {
@@ -83,7 +83,7 @@ func checkBinary(ctx context.Context, h host.Installer, target host.Target, runn
 		}}
 	}
 	if err := selfTest(ctx, h, target); err != nil {
-		return failure("the self-test failed: "+err.Error(), reinstall)
+		return host.Fail("the self-test failed: "+err.Error(), reinstall)
 	}
 	return []host.Finding{{Level: host.OK, Text: target.Binary + " refused a test write in plan mode"}}
 }
@@ -128,10 +128,6 @@ func installCommand(h host.Installer, target host.Target) string {
 		command += " --no-ask"
 	}
 	return "`" + command + "`"
-}
-
-func failure(text, remedy string) []host.Finding {
-	return []host.Finding{{Level: host.Failure, Text: text, Remedy: remedy}}
 }
 
 // Failed reports whether any of the findings is a failure.

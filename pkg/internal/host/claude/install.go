@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"time"
 
@@ -123,11 +122,7 @@ func (Host) Check(t host.Target, root string) []host.Finding {
 		if !*off {
 			break
 		}
-		return []host.Finding{{
-			Level:  host.Failure,
-			Text:   fmt.Sprintf("%s switches all hooks off", file),
-			Remedy: `remove "disableAllHooks" from it`,
-		}}
+		return host.Fail(file+" switches all hooks off", `remove "disableAllHooks" from it`)
 	}
 	return nil
 }

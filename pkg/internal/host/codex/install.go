@@ -66,14 +66,10 @@ func (h Host) Installed(file []byte) (string, bool, error) { return host.Install
 
 // Check implements host.Installer.
 func (h Host) Check(t host.Target, root string) (findings []host.Finding) {
-	fail := func(remedy, format string, args ...any) {
-		findings = append(findings, host.Finding{Level: host.Failure, Text: fmt.Sprintf(format, args...), Remedy: remedy})
-	}
 	deciding := configDir(t.Env)
 	user, err := readConfig(deciding)
 	if err != nil {
-		fail("correct the file", "%s cannot be read: %v", configFile(deciding), err)
-		return findings
+		return host.Fail(fmt.Sprintf("%s cannot be read: %v", configFile(deciding), err), "correct the file")
 	}
 
 	enabled, trusted := user.Features.Hooks, user.Projects[root].Trust == "trusted"
@@ -81,13 +77,13 @@ func (h Host) Check(t host.Target, root string) (findings []host.Finding) {
 		enabled, deciding = project.Features.Hooks, filepath.Join(root, ".codex")
 	}
 	if enabled != nil && !*enabled {
-		fail("remove `hooks = false` from its [features]", "%s switches all hooks off", configFile(deciding))
+		findings = append(findings, host.Fail(configFile(deciding)+" switches all hooks off", "remove `hooks = false` from its [features]")...)
 	}
 	if t.Project != "" && !trusted {
-		fail("start `codex` there and trust the folder", "Codex ignores the hooks of %s, which it does not trust", root)
+		findings = append(findings, host.Fail("Codex ignores the hooks of "+root+", which it does not trust", "start `codex` there and trust the folder")...)
 	}
 	if events := h.untrusted(hooksFile(targetDir(t)), user); events != nil {
-		fail(trustHooks, "Codex skips pmode's hooks for %s, which are not trusted or are disabled", strings.Join(events, ", "))
+		findings = append(findings, host.Fail("Codex skips pmode's hooks for "+strings.Join(events, ", ")+", which are not trusted or are disabled", trustHooks)...)
 	}
 	return findings
 }

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"time"
 
@@ -70,11 +69,8 @@ func (h Host) Installed(file []byte) (string, bool, error) { return host.Install
 
 // Check implements host.Installer.
 func (Host) Check(t host.Target, root string) (findings []host.Finding) {
-	fail := func(remedy, format string, args ...any) {
-		findings = append(findings, host.Finding{Level: host.Failure, Text: fmt.Sprintf(format, args...), Remedy: remedy})
-	}
 	if !trusted(t.Env, root) {
-		fail("start `gemini` there and trust the folder", "Gemini CLI runs no hooks in %s, which it does not trust", root)
+		findings = append(findings, host.Fail("Gemini CLI runs no hooks in "+root+", which it does not trust", "start `gemini` there and trust the folder")...)
 	}
 	decided := false
 	for _, file := range []string{settingsFile(filepath.Join(root, ".gemini")), settingsFile(configDir(t.Env))} {
@@ -84,12 +80,12 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 		}
 		host.ReadSetting(file, &hooks, "hooksConfig")
 		if !decided && hooks.Enabled != nil && !*hooks.Enabled {
-			fail(`remove "enabled" from its "hooksConfig"`, "%s switches all hooks off", file)
+			findings = append(findings, host.Fail(file+" switches all hooks off", `remove "enabled" from its "hooksConfig"`)...)
 		}
 		decided = decided || hooks.Enabled != nil
 		for _, name := range hooks.Disabled {
 			if name == "pmode" {
-				fail("run `/hooks enable pmode` in Gemini CLI", "%s switches pmode's hooks off", file)
+				findings = append(findings, host.Fail(file+" switches pmode's hooks off", "run `/hooks enable pmode` in Gemini CLI")...)
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func (Host) Installed(file []byte) (string, bool, error) { return shim.Installed
 // Check implements host.Installer.
 func (Host) Check(t host.Target, _ string) []host.Finding {
 	if pure := t.Getenv("OPENCODE_PURE"); pure == "1" || pure == "true" {
-		return []host.Finding{{Level: host.Failure, Text: "OPENCODE_PURE switches all plugins off", Remedy: "unset it"}}
+		return host.Fail("OPENCODE_PURE switches all plugins off", "unset it")
 	}
 	return nil
 }

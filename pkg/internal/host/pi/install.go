@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -62,16 +61,12 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 		host.ReadSetting(file, &extensions, "extensions")
 		for _, name := range []string{"permission-modes", "pi-automode"} {
 			if strings.Contains(string(packages), name) {
-				findings = append(findings, host.Finding{
-					Level:  host.Failure,
-					Text:   fmt.Sprintf("%s loads %s, which has the same commands as pmode", file, name),
-					Remedy: "take it out with `pi remove`",
-				})
+				findings = append(findings, host.Fail(file+" loads "+name+", which has the same commands as pmode", "take it out with `pi remove`")...)
 			}
 		}
 		for _, pattern := range extensions {
 			if strings.HasSuffix(pattern, "pmode.ts") && strings.ContainsAny(pattern[:1], "-!") {
-				findings = append(findings, host.Finding{Level: host.Failure, Text: file + " switches pmode's extension off", Remedy: "switch it on with `pi config`"})
+				findings = append(findings, host.Fail(file+" switches pmode's extension off", "switch it on with `pi config`")...)
 			}
 		}
 	}
