@@ -40,12 +40,23 @@ func sameJSON(raw json.RawMessage, want any) bool {
 	return err == nil && json.Unmarshal(raw, &a) == nil && json.Unmarshal(encoded, &b) == nil && reflect.DeepEqual(a, b)
 }
 
-// ReadSetting decodes one value of a JSON file into v. It leaves v alone if the file
-// or the value is missing or unreadable.
-func ReadSetting(file string, v any, path ...string) {
+// Settings is a host's JSON file. One that is missing or unreadable holds nothing.
+type Settings struct{ doc *jsonfile.Doc }
+
+// ReadSettings reads and parses the file.
+func ReadSettings(file string) Settings {
 	data, _ := os.ReadFile(file) // no content parses as an empty object
-	if doc, err := jsonfile.Parse(data); err == nil {
-		_ = doc.Get(v, path...)
+	doc, err := jsonfile.Parse(data)
+	if err != nil {
+		return Settings{}
+	}
+	return Settings{doc}
+}
+
+// Get decodes one value into v. It leaves v alone if the value is missing or unreadable.
+func (s Settings) Get(v any, path ...string) {
+	if s.doc != nil {
+		_ = s.doc.Get(v, path...)
 	}
 }
 

@@ -116,7 +116,7 @@ func (Host) Check(t host.Target, root string) []host.Finding {
 		filepath.Join(configDir(t.Env), "settings.json"),
 	} {
 		var off *bool
-		if host.ReadSetting(file, &off, "disableAllHooks"); off == nil {
+		if host.ReadSettings(file).Get(&off, "disableAllHooks"); off == nil {
 			continue
 		}
 		if !*off {

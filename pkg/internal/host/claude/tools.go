@@ -89,11 +89,11 @@ func (x exchange) served() bool {
 	var s host.Server
 	switch x.Server.Source {
 	case "user":
-		host.ReadSetting(stateFile(x.Env), &s, "mcpServers", host.ServerName)
+		host.ReadSettings(stateFile(x.Env)).Get(&s, "mcpServers", host.ServerName)
 	case "local":
-		host.ReadSetting(stateFile(x.Env), &s, "projects", x.project(), "mcpServers", host.ServerName)
+		host.ReadSettings(stateFile(x.Env)).Get(&s, "projects", x.project(), "mcpServers", host.ServerName)
 	case "project":
-		host.ReadSetting(filepath.Join(x.project(), ".mcp.json"), &s, "mcpServers", host.ServerName)
+		host.ReadSettings(filepath.Join(x.project(), ".mcp.json")).Get(&s, "mcpServers", host.ServerName)
 	case "dynamic":
 		// The user named it on the command line, unless a subagent's file did.
 		return x.Subagent == ""

@@ -57,9 +57,10 @@ func barsAsking(arg string) bool {
 func policyDenies(env host.Env, project, tool string) bool {
 	for _, file := range []string{settingsFile(configDir(env)), settingsFile(filepath.Join(project, ".gemini"))} {
 		var excluded, policies, adminPolicies []string
-		host.ReadSetting(file, &excluded, "tools", "exclude")
-		host.ReadSetting(file, &policies, "policyPaths")
-		host.ReadSetting(file, &adminPolicies, "adminPolicyPaths")
+		settings := host.ReadSettings(file)
+		settings.Get(&excluded, "tools", "exclude")
+		settings.Get(&policies, "policyPaths")
+		settings.Get(&adminPolicies, "adminPolicyPaths")
 		if len(policies)+len(adminPolicies) > 0 || slices.ContainsFunc(excluded, func(rule string) bool { return strings.HasPrefix(rule, tool+"(") }) {
 			return true
 		}

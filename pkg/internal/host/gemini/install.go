@@ -78,7 +78,7 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 			Enabled  *bool    `json:"enabled"`
 			Disabled []string `json:"disabled"`
 		}
-		host.ReadSetting(file, &hooks, "hooksConfig")
+		host.ReadSettings(file).Get(&hooks, "hooksConfig")
 		if !decided && hooks.Enabled != nil && !*hooks.Enabled {
 			findings = append(findings, host.Fail(file+" switches all hooks off", `remove "enabled" from its "hooksConfig"`)...)
 		}
@@ -95,12 +95,12 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 // trusted reports whether Gemini CLI trusts a folder. The nearest rule decides.
 func trusted(env host.Env, dir string) bool {
 	asks := true
-	host.ReadSetting(settingsFile(configDir(env)), &asks, "security", "folderTrust", "enabled")
+	host.ReadSettings(settingsFile(configDir(env))).Get(&asks, "security", "folderTrust", "enabled")
 	if !asks || env.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}
 	var rules map[string]string
-	host.ReadSetting(filepath.Join(configDir(env), "trustedFolders.json"), &rules)
+	host.ReadSettings(filepath.Join(configDir(env), "trustedFolders.json")).Get(&rules)
 	for dir := range host.Upwards(dir) {
 		if rule, ok := rules[dir]; ok {
 			return rule != "DO_NOT_TRUST"

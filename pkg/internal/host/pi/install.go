@@ -57,8 +57,9 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 	for _, file := range files {
 		var packages json.RawMessage
 		var extensions []string
-		host.ReadSetting(file, &packages, "packages")
-		host.ReadSetting(file, &extensions, "extensions")
+		settings := host.ReadSettings(file)
+		settings.Get(&packages, "packages")
+		settings.Get(&extensions, "extensions")
 		for _, name := range []string{"permission-modes", "pi-automode"} {
 			if strings.Contains(string(packages), name) {
 				findings = append(findings, host.Fail(file+" loads "+name+", which has the same commands as pmode", "take it out with `pi remove`")...)
@@ -83,7 +84,7 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 // trusted reports whether the nearest stored decision trusts dir.
 func trusted(env host.Env, dir string) bool {
 	var decisions map[string]bool
-	host.ReadSetting(filepath.Join(agentDir(env), "trust.json"), &decisions)
+	host.ReadSettings(filepath.Join(agentDir(env), "trust.json")).Get(&decisions)
 	for dir := range host.Upwards(dir) {
 		if trust, ok := decisions[dir]; ok {
 			return trust
