@@ -152,7 +152,7 @@ func checkGitMergeTree(c Call) Finding {
 // checkGitTagLines refuses -n-1, which git takes for no -n at all, and so creates the tag.
 func checkGitTagLines(c Call) Finding {
 	for _, flag := range c.Flags {
-		if flag.Name == "-n" && flag.HasValue && (!flag.Value.IsLiteral() || strings.Trim(flag.Value.Text, "0123456789") != "") {
+		if flag.Name == "-n" && flag.HasValue && !flag.Value.OnlyDigits() {
 			return c.Finding(Unknown, flag.Word, "lists tags only if -n has a plain number")
 		}
 	}

@@ -81,7 +81,7 @@ func isHarmless(a shell.Assign) bool {
 		return a.Value.Is("cat") || a.Value.Is("")
 	}
 	if a.Name == "COLUMNS" || a.Name == "LINES" { // zsh evaluates these as arithmetic
-		return a.Value.Number || a.Value.IsLiteral() && strings.Trim(a.Value.Text, "0123456789") == ""
+		return a.Value.Number || a.Value.OnlyDigits()
 	}
 	return shell.HasWord(anyValue, a.Name) || strings.HasPrefix(a.Name, "LC_")
 }

@@ -50,6 +50,9 @@ func Literal(s string) Word {
 // IsLiteral reports whether Text is the word's whole value.
 func (w Word) IsLiteral() bool { return w.Root == NoRoot && !w.Glob && !w.Dynamic }
 
+// OnlyDigits reports whether the word certainly holds nothing but digits. It may be empty.
+func (w Word) OnlyDigits() bool { return w.Is("") || w.IsLiteral() && isDigits(w.Text) }
+
 // Is reports whether the word is certainly s.
 func (w Word) Is(s string) bool { return w.Text == s && w.IsLiteral() }
 

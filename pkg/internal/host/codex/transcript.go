@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/wire"
 )
 
 // line is a line of a transcript, which Codex calls a rollout.
@@ -70,7 +72,9 @@ func (Host) Recognizes(data []byte) bool {
 }
 
 // NewParser implements host.Archivist.
-func (Host) NewParser(env host.Env) host.Parser { return (&parser{env: env}).parse }
+func (Host) NewParser(env host.Env) host.Parser {
+	return (&parser{env: env, requested: map[string]bool{}}).parse
+}
 
 // parser takes each call from the model's request, which is there even if the call was
 // refused. The calls of a code-mode script have none, and come from their items.
@@ -99,9 +103,6 @@ func (p *parser) parse(data []byte) ([]call.Entry, error) {
 	case "event_msg item_completed":
 		return p.completed(l.Payload.Item), nil
 	case "response_item function_call", "response_item custom_tool_call":
-		if p.requested == nil {
-			p.requested = map[string]bool{}
-		}
 		p.requested[l.Payload.CallID] = true
 		return p.request(l.Payload.Namespace, l.Payload.Name, cmp.Or(l.Payload.Arguments, l.Payload.Input)), nil
 	}
@@ -117,7 +118,7 @@ func (p *parser) request(namespace, name, input string) []call.Entry {
 	case "shell_command":
 		return one(p.shell(host.Tool{Kind: call.Shell, Command: "command", Dir: "workdir"}, input))
 	case patchTool:
-		return one(translate(p.env, name, p.dir, commandInput(input)))
+		return one(translate(p.env, name, p.dir, wire.CommandInput(input)))
 	}
 	if strings.HasPrefix(namespace, "mcp__") {
 		name = strings.TrimSuffix(namespace, "__") + "__" + name
@@ -131,7 +132,7 @@ func (p *parser) request(namespace, name, input string) []call.Entry {
 // shell returns a request to run a command as the hook sees it.
 func (p *parser) shell(t host.Tool, arguments string) call.Call {
 	c := t.Call(p.env, shellTool, p.dir, json.RawMessage(arguments))
-	return translate(p.env, shellTool, c.Dir, commandInput(c.Command))
+	return translate(p.env, shellTool, c.Dir, wire.CommandInput(c.Command))
 }
 
 func (p *parser) completed(it item) []call.Entry {
@@ -146,21 +147,11 @@ func (p *parser) completed(it item) []call.Entry {
 		if u, err := url.Parse(it.Dir); err == nil && filepath.IsAbs(u.Path) {
 			dir = u.Path
 		}
-		return one(translate(p.env, shellTool, dir, commandInput(it.Command[len(it.Command)-1])))
+		return one(translate(p.env, shellTool, dir, wire.CommandInput(it.Command[len(it.Command)-1])))
 	case it.Type == "FileChange":
-		c := call.Call{Tool: patchTool, Kind: call.Edit, Dir: p.dir}
-		for path := range it.Changes {
-			c.Paths = append(c.Paths, path)
-		}
-		slices.Sort(c.Paths)
-		return one(c)
+		return one(call.Call{Tool: patchTool, Kind: call.Edit, Dir: p.dir, Paths: slices.Sorted(maps.Keys(it.Changes))})
 	}
 	return nil
 }
 
 func one(c call.Call) []call.Entry { return []call.Entry{{Call: host.Recalled(c, host.ToolPrefix)}} }
-
-func commandInput(command string) json.RawMessage {
-	input, _ := json.Marshal(map[string]string{"command": command}) // strings always encode
-	return input
-}

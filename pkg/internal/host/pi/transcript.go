@@ -15,9 +15,7 @@ import (
 
 // entry is a line of a session file. The entries form a tree.
 type entry struct {
-	Type       string          `json:"type"`
-	ID         string          `json:"id"`
-	Parent     string          `json:"parentId"`
+	link
 	Time       time.Time       `json:"timestamp"`
 	Dir        string          `json:"cwd"` // in the first line
 	CustomType string          `json:"customType"`

@@ -130,9 +130,14 @@ func Refuse(payload []byte, message string) any {
 
 // Probe returns the payload of an event that asks to run command with a shell tool.
 func Probe(event, tool, dir, command string) []byte {
-	input, _ := json.Marshal(map[string]string{"command": command}) // strings always encode
-	payload, _ := json.Marshal(Input{Event: event, Session: "doctor", Dir: dir, Tool: tool, ToolInput: input})
+	payload, _ := json.Marshal(Input{Event: event, Session: "doctor", Dir: dir, Tool: tool, ToolInput: CommandInput(command)})
 	return payload
+}
+
+// CommandInput returns the input of a tool that takes a command.
+func CommandInput(command string) json.RawMessage {
+	input, _ := json.Marshal(map[string]string{"command": command}) // strings always encode
+	return input
 }
 
 func forUser(r agent.Reply) string { return paragraphs(r.Notice, r.Error) }
