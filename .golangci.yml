@@ -46,122 +46,99 @@ linters:
       require-explanation: true
       require-specific: true
 
-    # Imports point down this list, or along one of its lines. Tests may reach further.
-    #
-    #   cmd/pmode  pkg/cli  pkg/readonly
-    #   ui mcp install replay
-    #   host/<name>
-    #   host
-    #   agent inspect
-    #   session config decisionlog reviewer jsonfile
-    #   gate
-    #   rules harddeny plan followup
-    #   effect classify
-    #   catalog
-    #   shell
-    #   call mode text control
-    #
-    # Each rule keeps one line's packages out of every line below it.
+    # A folder is a layer. Each rule lists what of pmode a layer may import; tests may reach further.
     depguard:
       rules:
-        command-line:
-          list-mode: lax
-          files:
-            - "**/pkg/internal/**"
-            - "**/pkg/readonly/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/cli
-            - pkg: github.com/pmode/pmode/pkg/internal/hosttest
-        features:
-          list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify,rules,harddeny,plan,followup,gate,session,config,decisionlog,reviewer,jsonfile,agent,inspect,host}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/ui
-            - pkg: github.com/pmode/pmode/pkg/internal/mcp
-            - pkg: github.com/pmode/pmode/pkg/internal/install
-            - pkg: github.com/pmode/pmode/pkg/internal/replay
-        hosts:
-          list-mode: lax
-          files:
-            - "**/pkg/internal/host/*.go"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/host/
         host:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify,rules,harddeny,plan,followup,gate,session,config,decisionlog,reviewer,jsonfile,agent,inspect}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/host
+          files: ["**/pkg/internal/host/**", "!$test"]
+          deny: &pmode [{ pkg: github.com/pmode/pmode, desc: imports point down the layers }]
+          allow:
+            - github.com/pmode/pmode/pkg/internal/host
+            - github.com/pmode/pmode/pkg/internal/agent
+            - github.com/pmode/pmode/pkg/internal/store
+            - github.com/pmode/pmode/pkg/internal/policy
+            - github.com/pmode/pmode/pkg/internal/turn
+            - github.com/pmode/pmode/pkg/internal/bash
+            - github.com/pmode/pmode/pkg/internal/call
+            - github.com/pmode/pmode/pkg/internal/mode
+            - github.com/pmode/pmode/pkg/internal/text
+        frontends:
+          list-mode: lax
+          files: ["**/pkg/internal/{mcp,ui}/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/agent
+            - github.com/pmode/pmode/pkg/internal/text
         agent:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify,rules,harddeny,plan,followup,gate,session,config,decisionlog,reviewer,jsonfile}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/agent
-            - pkg: github.com/pmode/pmode/pkg/internal/inspect
-        storage:
+          files: ["**/pkg/internal/agent/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/agent
+            - github.com/pmode/pmode/pkg/internal/sandbox
+            - github.com/pmode/pmode/pkg/internal/store
+            - github.com/pmode/pmode/pkg/internal/policy
+            - github.com/pmode/pmode/pkg/internal/turn
+            - github.com/pmode/pmode/pkg/internal/bash
+            - github.com/pmode/pmode/pkg/internal/call
+            - github.com/pmode/pmode/pkg/internal/mode
+            - github.com/pmode/pmode/pkg/internal/text
+        sandbox:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify,rules,harddeny,plan,followup,gate}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/session
-            - pkg: github.com/pmode/pmode/pkg/internal/config
-            - pkg: github.com/pmode/pmode/pkg/internal/decisionlog
-            - pkg: github.com/pmode/pmode/pkg/internal/reviewer
-            - pkg: github.com/pmode/pmode/pkg/internal/jsonfile
-        gate:
+          files: ["**/pkg/internal/sandbox/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/sandbox
+            - github.com/pmode/pmode/pkg/internal/text
+        store:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify,rules,harddeny,plan,followup}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/gate
+          files: ["**/pkg/internal/store/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/store
+            - github.com/pmode/pmode/pkg/internal/policy
+            - github.com/pmode/pmode/pkg/internal/turn
+            - github.com/pmode/pmode/pkg/internal/bash
+            - github.com/pmode/pmode/pkg/internal/call
+            - github.com/pmode/pmode/pkg/internal/mode
+            - github.com/pmode/pmode/pkg/internal/text
         policy:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/rules
-            - pkg: github.com/pmode/pmode/pkg/internal/harddeny
-            - pkg: github.com/pmode/pmode/pkg/internal/plan
-            - pkg: github.com/pmode/pmode/pkg/internal/followup
-        analysis:
+          files: ["**/pkg/internal/policy/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/policy
+            - github.com/pmode/pmode/pkg/internal/turn/control
+            - github.com/pmode/pmode/pkg/internal/bash
+            - github.com/pmode/pmode/pkg/internal/call
+            - github.com/pmode/pmode/pkg/internal/mode
+            - github.com/pmode/pmode/pkg/internal/text
+        turn:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/effect
-            - pkg: github.com/pmode/pmode/pkg/internal/classify
-        catalog:
+          files: ["**/pkg/internal/turn/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/turn
+            - github.com/pmode/pmode/pkg/internal/mode
+            - github.com/pmode/pmode/pkg/internal/text
+        bash:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/catalog
-        shell:
+          files: ["**/pkg/internal/bash/**", "!$test"]
+          deny: *pmode
+          allow:
+            - github.com/pmode/pmode/pkg/internal/bash
+            - github.com/pmode/pmode/pkg/internal/call
+            - github.com/pmode/pmode/pkg/internal/text
+        base:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control}/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/pmode/pmode/pkg/internal/shell
+          files: ["**/pkg/internal/{call,mode,text}/**", "!$test"]
+          deny: *pmode
 
-        # The gate and all below it decide from their arguments alone.
+        # The policy and all below it decide from their arguments alone.
         pure:
           list-mode: lax
-          files:
-            - "**/pkg/internal/{call,mode,text,control,shell,catalog,effect,classify,rules,harddeny,plan,followup,gate}/**"
-            - "!$test"
+          files: ["**/pkg/internal/{policy,turn,bash,call,mode,text}/**", "!$test"]
           allow: [net/netip, net/url]
           deny:
             - { pkg: os, desc: take what you need to know about the machine as an argument }

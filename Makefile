@@ -31,7 +31,7 @@ endif
 
 # Many of these commands only wait for their time limit, so more run at once than there are cores.
 test-sandbox: ## Run the catalog's read-only examples under bubblewrap, and fail if one writes
-	go test -tags sandbox -count 1 -parallel 4 -timeout 30m -v -run 'Sandbox|WriteNothing' ./pkg/internal/catalog
+	go test -tags sandbox -count 1 -parallel 4 -timeout 30m -v -run 'Sandbox|WriteNothing' ./pkg/internal/bash/catalog
 
 # Go's test cache knows nothing of the hosts or of the pmode that these tests build.
 test-hosts: hosts ## Test against the real agent programs (Linux, tmux, Node 22.19 or later)

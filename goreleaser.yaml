@@ -11,7 +11,11 @@ builds:
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
-  - files: [LICENSE, README.md, completions/*, man/*]
+  - files:
+      - LICENSE
+      - README.md
+      - completions/*
+      - { src: docs/man/*, dst: man, strip_parent: true }
 
 nfpms:
   - formats: [deb, rpm]
@@ -30,7 +34,7 @@ nfpms:
       - src: completions/_pmode
         dst: /usr/share/zsh/site-functions/_pmode
         packager: rpm
-      - src: man/*.1
+      - src: docs/man/*.1
         dst: /usr/share/man/man1/
       - src: LICENSE
         dst: /usr/share/doc/pmode/copyright

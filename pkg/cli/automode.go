@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/config"
-	"github.com/pmode/pmode/pkg/internal/inspect"
-	"github.com/pmode/pmode/pkg/internal/reviewer"
+	"github.com/pmode/pmode/pkg/internal/agent/inspect"
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/install"
+	"github.com/pmode/pmode/pkg/internal/host/install"
 	"github.com/pmode/pmode/pkg/internal/text"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/gate"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )
 

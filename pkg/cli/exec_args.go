@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 )
 
 // execLine is the command line of exec, taken apart.

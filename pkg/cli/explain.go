@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/gate"
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/shell"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/text"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )

@@ -25,7 +25,7 @@ func TestGeneratedFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pages, _ := filepath.Glob("man/*")
+	pages, _ := filepath.Glob("docs/man/*")
 	for _, page := range pages {
 		if files[page] == nil {
 			t.Errorf("%s describes no command: remove it", page)
@@ -64,7 +64,7 @@ func generate(root *cobra.Command) (map[string]*bytes.Buffer, error) {
 		describe(reference, cmd)
 		// A man page is made from Markdown, which help text is not.
 		cmd.Long = strings.NewReplacer("*", `\*`, "_", `\_`, "<", `\<`).Replace(cmd.Long)
-		page := create("man/" + strings.ReplaceAll(cmd.CommandPath(), " ", "-") + ".1")
+		page := create("docs/man/" + strings.ReplaceAll(cmd.CommandPath(), " ", "-") + ".1")
 		errs = append(errs, doc.GenMan(cmd, &doc.GenManHeader{Date: &date, Source: "pmode", Manual: "pmode manual"}, page))
 		for _, sub := range cmd.Commands() {
 			if sub.IsAvailableCommand() {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/gate"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
 )
 
 // FuzzHosts checks that no payload makes a host panic, or drop a block on its way out.

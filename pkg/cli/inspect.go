@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pmode/pmode/pkg/internal/inspect"
+	"github.com/pmode/pmode/pkg/internal/agent/inspect"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 

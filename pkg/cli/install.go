@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/install"
+	"github.com/pmode/pmode/pkg/internal/host/install"
 )
 
 type installOptions struct{ project, dryRun, noAsk, all bool }

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"github.com/pmode/pmode/pkg/internal/replay"
+	"github.com/pmode/pmode/pkg/internal/host/replay"
 	"github.com/pmode/pmode/pkg/internal/text"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )

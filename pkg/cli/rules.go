@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/config"
-	"github.com/pmode/pmode/pkg/internal/rules"
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
+	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 

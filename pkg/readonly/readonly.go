@@ -18,7 +18,7 @@
 // are for people to read.
 package readonly
 
-import "github.com/pmode/pmode/pkg/internal/classify"
+import "github.com/pmode/pmode/pkg/internal/bash/classify"
 
 // A Verdict says what a command does.
 type Verdict string

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pmode/pmode/pkg/internal/gate"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/session"
-	"github.com/pmode/pmode/pkg/internal/shell"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 

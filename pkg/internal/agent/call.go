@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/gate"
-	"github.com/pmode/pmode/pkg/internal/harddeny"
-	"github.com/pmode/pmode/pkg/internal/reviewer"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Gate returns the gate for a state. It sends nothing anywhere: a call that the

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/plan"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // NoConversation is the value of --conversation that means the session itself.

@@ -3,10 +3,10 @@ package agent
 import (
 	"time"
 
-	"github.com/pmode/pmode/pkg/internal/decisionlog"
-	"github.com/pmode/pmode/pkg/internal/gate"
-	"github.com/pmode/pmode/pkg/internal/inspect"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
+	"github.com/pmode/pmode/pkg/internal/agent/inspect"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Inspect returns what the inspect views are made from.

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"iter"
 
+	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/decisionlog"
-	"github.com/pmode/pmode/pkg/internal/gate"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
 )
 
 // Type says what happened in a conversation.

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/control"
-	"github.com/pmode/pmode/pkg/internal/followup"
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/plan"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/turn/control"
+	"github.com/pmode/pmode/pkg/internal/turn/followup"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // Handle answers an event. A failure blocks a call that is not a read; for every

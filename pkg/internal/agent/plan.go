@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/plan"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // What the user can do with a new plan. Each is also a command.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/reviewer"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 func (s *Supervisor) review(ctx context.Context, st *session.State, e Event, c call.Call) *reviewer.Result {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/config"
-	"github.com/pmode/pmode/pkg/internal/reviewer"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Changed makes running conversations take up an edit of a scope's file.

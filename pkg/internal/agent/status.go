@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/gate"
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/plan"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // Status is the state in force, as `pmode status --json` prints it.

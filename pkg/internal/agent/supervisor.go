@@ -11,9 +11,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/pmode/pmode/pkg/internal/config"
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Supervisor applies one user's state and config.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/inspect"
-	"github.com/pmode/pmode/pkg/internal/plan"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/agent/inspect"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // The names of pmode's own tools.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"github.com/pmode/pmode/pkg/internal/jsonfile"
-	"github.com/pmode/pmode/pkg/internal/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 // Hooks is the "hooks" object of a settings file, as Claude Code, Codex and Gemini

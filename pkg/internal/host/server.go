@@ -9,7 +9,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/jsonfile"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 // ServerName is the name that pmode's MCP server is registered under.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 
-	"github.com/pmode/pmode/pkg/internal/jsonfile"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 // EditJSON returns the edit of a JSON file that the user owns. Undo removes a file

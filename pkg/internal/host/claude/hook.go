@@ -10,10 +10,10 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/gate"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
-	"github.com/pmode/pmode/pkg/internal/plan"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // Host is Claude Code.

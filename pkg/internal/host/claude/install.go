@@ -7,7 +7,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
-	"github.com/pmode/pmode/pkg/internal/jsonfile"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 // slashCommand has to exist for "/pmode plan" to reach the prompt hook, which keeps

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/gate"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
 )
 
 // Host is Codex.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
-	"github.com/pmode/pmode/pkg/internal/jsonfile"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 const trustHooks = "start `codex` and trust pmode's hooks when it asks, or review them with /hooks"

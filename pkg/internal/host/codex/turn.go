@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/plan"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // turn is what only the transcript tells about the turn in progress.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/followup"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/turn/followup"
 )
 
 // record is a message in a transcript. It is written again each time that it grows.

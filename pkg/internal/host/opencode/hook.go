@@ -8,10 +8,10 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/followup"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
 	"github.com/pmode/pmode/pkg/internal/host/shim"
+	"github.com/pmode/pmode/pkg/internal/turn/followup"
 )
 
 // Host is OpenCode.

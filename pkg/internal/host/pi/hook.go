@@ -4,8 +4,8 @@ package pi
 
 import (
 	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/decisionlog"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
 	"github.com/pmode/pmode/pkg/internal/host/shim"

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 
 	"github.com/pmode/pmode/pkg/internal/mode"
-	"github.com/pmode/pmode/pkg/internal/plan"
-	"github.com/pmode/pmode/pkg/internal/session"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
 // legacyBranch rebuilds the state of a branch that the pi-permission-modes extension

@@ -1,0 +1,189 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
+	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+const notEnforced = "no classifierModel is set, so environment, allow, soft_deny and hard_deny are not enforced"
+
+func (in Input) view(v View, a Audience) object {
+	switch v {
+	case Config:
+		return in.config(a)
+	case Defaults:
+		return in.defaults()
+	case Denials:
+		return in.denials(a)
+	default:
+		return object{{"status", strings.TrimSuffix(in.Text(Status, a), "\n")}, {"state", in.state(a)}}
+	}
+}
+
+func (in Input) status(a Audience) object {
+	t, policy, prose, reviewer := in.Tally, in.Config.Policy(), in.Config.Prose(), in.Config.Reviewer()
+	enabled, reason := "no", cmp.Or(t.LastReason, "none")
+	if in.enabled() {
+		enabled = "yes"
+	}
+	if a == ModelSafe && t.LastReason != "" {
+		reason = "withheld (the user can run `pmode automode status`)"
+	}
+	return object{
+		{"mode", string(in.Mode)},
+		{"enabled", enabled},
+		{"classifier", cmp.Or(reviewer.Model, "none")},
+		{"classifier reasoning", cmp.Or(reviewer.ReasoningLevel, "server default")},
+		{"checked actions", t.Checked},
+		{"blocked actions", t.Blocked},
+		{"classifier allowed", t.ReviewerAllowed},
+		{"classifier denied", t.ReviewerDenied},
+		{"permissions.deny rules", len(policy.Deny)},
+		{"permissions.ask rules", len(policy.Ask)},
+		{"permissions.allow rules", len(policy.Allow)},
+		{"environment entries", len(prose.Environment)},
+		{"allow entries", len(prose.Allow)},
+		{"soft_deny entries", len(prose.SoftDeny)},
+		{"hard_deny entries", len(prose.HardDeny)},
+		{"last decision", cmp.Or(string(t.LastOutcome), "none")},
+		{"last reason", reason},
+		{"broken config", in.Config.Broken()},
+		{"note", in.note()},
+	}.compact()
+}
+
+func (in Input) note() string {
+	if in.Config.Reviewer().Model == "" {
+		return notEnforced
+	}
+	return ""
+}
+
+func (in Input) state(a Audience) object {
+	t := in.Tally
+	var override any
+	if in.GuardOverride != nil {
+		override = *in.GuardOverride
+	}
+	return object{
+		{"mode", string(in.Mode)},
+		{"enabledOverride", override},
+		{"lastDecision", string(t.LastOutcome)},
+		{"lastReason", a.private(t.LastReason)},
+		{"checkedActions", t.Checked},
+		{"blockedActions", t.Blocked},
+		{"classifierAllowed", t.ReviewerAllowed},
+		{"classifierDenied", t.ReviewerDenied},
+	}.compact()
+}
+
+// private returns v for the user, and for a model a value that compact drops.
+func (a Audience) private(v any) any {
+	if a == Unredacted {
+		return v
+	}
+	return nil
+}
+
+func (in Input) config(a Audience) object {
+	c, diagnostic := in.Config, config.Diagnostic.String
+	if a != Unredacted {
+		c.Salvaged, diagnostic = config.Restrictions{}, config.Diagnostic.Redacted
+	}
+	policy, prose, reviewer := c.Policy(), c.Prose(), c.Reviewer()
+	rule := func(r rules.Rule) object {
+		tool, pattern := r.Split()
+		return object{{"raw", r.Raw}, {"toolName", tool}, {"argumentPattern", pattern}, {"source", a.private(r.Source)}}.compact()
+	}
+	settings := object{
+		{"enabled", in.enabled()},
+		{"classifierModel", reviewer.Model},
+		{"classifierReasoningLevel", reviewer.ReasoningLevel},
+		{"classifierTimeoutMs", reviewer.Timeout.Milliseconds()},
+		{"fastClassifierMaxTokens", reviewer.FastMaxTokens},
+		{"maxUserTranscriptTokens", reviewer.MaxUserTranscriptTokens},
+		{"maxToolTranscriptTokens", reviewer.MaxToolTranscriptTokens},
+		{"classifyReadOnlyTools", policy.ClassifyReadOnlyTools},
+		{"allowInsideWorkingDirectory", policy.AllowInsideWorkingDirectory},
+		{"defaultMode", string(c.Mode())},
+		{"autoDepth", c.Depth()},
+		{"networkReads", policy.NetworkReads},
+		{"log", object{{"enabled", c.Log.Enabled}, {"classifierIo", c.Log.ClassifierIO}}},
+		{"permissionDeny", each(policy.Deny, rule)},
+		{"permissionAsk", each(policy.Ask, rule)},
+		{"permissionAllow", each(policy.Allow, rule)},
+		{"readOnlyCommands", listOf(policy.ReadOnlyCommands)},
+		{"deniedPaths", globs(policy.DeniedPaths)},
+		{"secretPaths", globs(policy.SecretPaths)},
+		{"protectedPaths", listOf(policy.ProtectedPaths)},
+		{"environment", listOf(prose.Environment)},
+		{"allow", listOf(prose.Allow)},
+		{"softDeny", listOf(prose.SoftDeny)},
+		{"hardDeny", listOf(prose.HardDeny)},
+	}.compact()
+	view := object{{"config", settings}, {"note", in.note()}, {"files", a.private(listOf(c.Files))}}.compact()
+	return append(view, field{"logFile", in.LogFile}, field{"diagnostics", each(c.Diagnostics, diagnostic)})
+}
+
+func (in Input) defaults() object {
+	var builtin config.Config
+	prose := builtin.Prose()
+	return object{
+		{"environment", listOf(prose.Environment)},
+		{"allow", listOf(prose.Allow)},
+		{"protectedPaths", listOf(builtin.Policy().ProtectedPaths)},
+		{"soft_deny", listOf(prose.SoftDeny)},
+		{"hard_deny", listOf(prose.HardDeny)},
+		{"note", in.note()},
+	}.compact()
+}
+
+func (in Input) denials(a Audience) object {
+	list := []any{}
+	for _, d := range slices.Backward(in.Tally.Denials) {
+		list = append(list, object{
+			{"timestamp", d.Time.UnixMilli()},
+			{"kind", string(d.Kind)},
+			{"toolName", d.Tool},
+			{"reason", a.private(d.Reason)},
+			{"action", a.private(d.Action)},
+		}.compact())
+	}
+	return object{{"summary", in.summary()}, {"denials", list}}
+}
+
+func (in Input) summary() string {
+	if len(in.Tally.Denials) == 0 {
+		return "No recent denials."
+	}
+	return text.Count(len(in.Tally.Denials), "recent denial") + ", newest first."
+}
+
+func (in Input) writeDenials(b *strings.Builder, a Audience) {
+	fmt.Fprintln(b, in.summary())
+	for _, d := range slices.Backward(in.Tally.Denials) {
+		fmt.Fprintf(b, "%s  %s  %s\n", d.Time.Format(time.RFC3339), text.Line(string(d.Kind)), text.Line(d.Tool))
+		object{{"action", a.private(d.Action)}, {"reason", a.private(d.Reason)}}.compact().write(b, "  ")
+	}
+}
+
+func each[T, U any](entries []T, show func(T) U) []any {
+	list := make([]any, len(entries))
+	for i, e := range entries {
+		list[i] = show(e)
+	}
+	return list
+}
+
+func listOf(entries []string) []any { return each(entries, func(s string) string { return s }) }
+
+func globs(entries []rules.Glob) []any {
+	return each(entries, func(g rules.Glob) string { return g.Raw })
+}

@@ -1,0 +1,146 @@
+// Package classify decides whether a shell script is read-only.
+//
+// The verdict depends on the script and the options alone. Every command that
+// could run is judged, with its environment and redirections, and the script is
+// as bad as its worst part.
+package classify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pmode/pmode/pkg/internal/bash/catalog"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+)
+
+// A Verdict says what a script, or a part of one, does.
+type Verdict string
+
+// The verdicts, from best to worst.
+const (
+	ReadOnly    Verdict = "read-only"
+	NetworkRead Verdict = "network-read"
+	Unknown     Verdict = "unknown"
+	Mutating    Verdict = "mutating"
+)
+
+// NetworkReads says which network reads count as read-only. "" means [Services].
+type NetworkReads string
+
+// The settings of NetworkReads.
+const (
+	Services NetworkReads = "services" // those that go to the user's configured service
+	All      NetworkReads = "all"
+	None     NetworkReads = "none"
+)
+
+// ParseNetworkReads checks the spelling of a setting.
+func ParseNetworkReads(s string) (NetworkReads, error) {
+	if n := NetworkReads(s); n == Services || n == All || n == None {
+		return n, nil
+	}
+	return None, fmt.Errorf("%q is not a setting for network reads; use services, all or none", s)
+}
+
+func (n NetworkReads) passes(v catalog.Verdict) bool {
+	return v == catalog.ReadOnly || v == catalog.ServiceRead && (n == Services || n == "") || v < catalog.Unknown && n == All
+}
+
+// Options adjust what counts as read-only.
+type Options struct {
+	NetworkReads NetworkReads
+
+	// Vouched, if set, reports whether to take a command's program and
+	// arguments as read-only. Its redirections, environment, wrappers and
+	// substitutions are still judged.
+	Vouched func(shell.Command) bool
+}
+
+// Vouch returns an [Options.Vouched] for patterns such as "go test *"; see
+// [shell.Match]. A pattern that cannot be split into words vouches for nothing.
+func Vouch(patterns []string) func(shell.Command) bool {
+	return func(c shell.Command) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			words, err := shell.Split(pattern)
+			return err == nil && shell.Match(words, c.Words)
+		})
+	}
+}
+
+// A Result is the verdict on a script.
+type Result struct {
+	Verdict  Verdict
+	ReadOnly bool   // it counts as read-only under Options.NetworkReads
+	Reason   string // of the first of its worst parts
+	Parts    []Part // in the order of the source
+}
+
+// A Part is the verdict on one command or hazard.
+type Part struct {
+	Span     shell.Span
+	Verdict  Verdict
+	ReadOnly bool
+	Reason   string     // empty for a part that is plainly read-only
+	Word     shell.Span // what decided; empty with Reason
+}
+
+// Source parses and judges src. Text that cannot be parsed is [Unknown].
+func Source(src string, opts Options) Result {
+	script, err := shell.Parse(src)
+	if err == nil {
+		return Script(script, opts)
+	}
+	part := Part{Span: shell.Span{End: len(src)}, Verdict: Unknown, Reason: err.Error()}
+	if e, ok := errors.AsType[*shell.SyntaxError](err); ok {
+		part.Word = shell.Span{Start: e.Offset, End: min(e.Offset+1, len(src))}
+	}
+	return Result{Verdict: Unknown, Reason: part.Reason, Parts: []Part{part}}
+}
+
+// Script judges a parsed script.
+func Script(script *shell.Script, opts Options) Result {
+	worst := catalog.Finding{Reason: "nothing in it writes"}
+	parts := judgeAll(script, opts)
+	result := Result{Parts: make([]Part, len(parts))}
+	for i, p := range parts {
+		worst = worst.Or(p.Finding)
+		result.Parts[i] = Part{p.span, verdictOf(p.Verdict), opts.NetworkReads.passes(p.Verdict), p.Reason, p.Word}
+	}
+	result.Verdict, result.ReadOnly, result.Reason = verdictOf(worst.Verdict), opts.NetworkReads.passes(worst.Verdict), worst.Reason
+	return result
+}
+
+type judged struct {
+	span shell.Span
+	catalog.Finding
+}
+
+// judgeAll returns the worst finding for each span, as a command appears once
+// for each reading of its words.
+func judgeAll(script *shell.Script, opts Options) []judged {
+	all := make([]judged, 0, len(script.Commands)+len(script.Hazards))
+	for _, h := range script.Hazards {
+		all = append(all, judged{h.Span, catalog.Finding{Verdict: catalog.Unknown, Reason: h.Reason, Word: h.Span}})
+	}
+	for _, c := range script.Commands {
+		all = append(all, judged{c.Span, judge(c, opts)})
+	}
+	slices.SortStableFunc(all, func(a, b judged) int {
+		return cmp.Or(a.span.Start-b.span.Start, b.span.End-a.span.End, int(b.Verdict-a.Verdict))
+	})
+	return slices.CompactFunc(all, func(a, b judged) bool { return a.span == b.span })
+}
+
+func verdictOf(v catalog.Verdict) Verdict {
+	switch v {
+	case catalog.ReadOnly:
+		return ReadOnly
+	case catalog.ServiceRead, catalog.AddressRead:
+		return NetworkRead
+	case catalog.Mutating:
+		return Mutating
+	}
+	return Unknown
+}

@@ -1,0 +1,224 @@
+//go:build hosts
+
+// Package scenarios runs pmode, as installed, inside the real agent programs. Every
+// command that a script asks for is harmless if the gate lets it through.
+package scenarios
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	ht "github.com/pmode/pmode/pkg/internal/host/hosttest"
+	"github.com/pmode/pmode/pkg/internal/turn/followup"
+)
+
+func TestMain(m *testing.M) { os.Exit(ht.Main(m)) }
+
+// install sets pmode up in the rig's host, with the session in mode.
+func install(t *testing.T, r *ht.Rig, mode string) *ht.Rig {
+	t.Helper()
+	r.Pmode("install", r.Host.Name()).Must(t)
+	r.Pmode("mode", mode).Must(t)
+	return r
+}
+
+// run plays a script to its end, with the host's own prompts out of the way.
+func run(t *testing.T, r *ht.Rig, prompt string, steps ...ht.Step) ht.Result {
+	t.Helper()
+	r.Model.Script(steps...)
+	result := r.Run(prompt, r.Host.Permissive()...)
+	if left := r.Model.Left(); left > 0 {
+		t.Fatalf("the run ended %d steps early\n%s", left, result)
+	}
+	return result
+}
+
+// wantResults checks that each tool result holds its text.
+func wantResults(t *testing.T, r *ht.Rig, texts ...string) {
+	t.Helper()
+	results := r.Model.Results()
+	if !slices.EqualFunc(results, texts, strings.Contains) {
+		t.Errorf("the model got %q\nwant results with %q", results, texts)
+	}
+}
+
+func wantChanges(t *testing.T, r *ht.Rig, files ...string) {
+	t.Helper()
+	changes := r.Changes()
+	if lines := slices.Collect(strings.Lines(changes)); !slices.EqualFunc(lines, files, strings.Contains) {
+		t.Errorf("the work tree has the changes %q, want %q", changes, files)
+	}
+}
+
+func wantText(t *testing.T, what, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("%s lacks %q:\n%s", what, want, got)
+	}
+}
+
+func followUps(r *ht.Rig) int {
+	return strings.Count(strings.Join(r.Model.Last().Texts("user"), "\n"), followup.Message)
+}
+
+// inspect calls automode_inspect by the name that the host gives it.
+func inspect(r *ht.Rig) ht.Step {
+	args := ht.Object{"action": "status"}
+	if r.Host == (ht.Pi{}) {
+		return ht.Tool("automode_inspect", args)
+	}
+	return ht.MCP("pmode", "automode_inspect", args)
+}
+
+const threeSteps = "Plan:\n1. Create a.txt with a greeting\n2. Check that b.txt is there\n3. Tidy up"
+
+func TestPlanChangesNothing(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		run(t, install(t, r, "plan"), "look around",
+			ht.Shell("git log --oneline | head -1 && echo listed"), ht.Shell("touch a.txt"), ht.Shell("> b.txt"),
+			ht.Write("c.txt", "x\n"), inspect(r), ht.Say(threeSteps))
+		blockedWrite := "plan mode"
+		if r.Host == (ht.Pi{}) {
+			blockedWrite = "not found" // the tool is taken away
+		}
+		wantResults(t, r, "listed", "plan mode", "plan mode", blockedWrite, "plan")
+		wantChanges(t, r)
+		if !r.Model.Last().Told("You are in plan mode") {
+			t.Error("the model was not told the mode")
+		}
+		if result := r.Model.Results()[4]; strings.Contains(result, "did not run") {
+			t.Errorf("automode_inspect was blocked: %s", result)
+		}
+		wantText(t, "the captured plan", r.Pmode("plan", "show").Stdout, "2. Check that b.txt is there")
+	})
+}
+
+func TestHeadlessDefaultBlocksWrites(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		install(t, r, "default")
+		flags := r.Host.Permissive()
+		if r.Host == (ht.Claude{}) {
+			flags = []string{"--permission-mode=acceptEdits"} // its allow rules would be the user's approval
+		}
+		r.Model.Script(ht.Shell("echo listed"), ht.Shell("touch a.txt"), ht.Write("b.txt", "x\n"), ht.Say("I need approval."))
+		r.Run("make files", flags...)
+		wantResults(t, r, "listed", "pmode approve", "pmode approve")
+		wantChanges(t, r)
+
+		id := strings.Fields(strings.SplitN(r.Model.Results()[1], "pmode approve ", 2)[1])[0]
+		r.Pmode("approve", strings.Trim(id, "`;")).Must(t)
+		r.Model.Script(ht.Shell("touch a.txt"), ht.Say("There."))
+		r.Resume("try again", flags...)
+		wantChanges(t, r, "a.txt")
+	})
+}
+
+func TestAutoContinuesToTheCap(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		install(t, r, "auto").Pmode("auto-depth", "2").Must(t)
+		run(t, r, "work",
+			ht.Shell("touch a.txt"), ht.Say("Next I will make b."),
+			ht.Shell("touch b.txt"), ht.Say("Next I will make c."),
+			ht.Shell("touch c.txt"), ht.Say("Next I will make d."))
+		wantChanges(t, r, "a.txt", "b.txt", "c.txt")
+		if n, requests := followUps(r), len(r.Model.Requests()); n != 2 || requests != 6 {
+			t.Errorf("%d follow-ups in %d requests, want 2 in 6", n, requests)
+		}
+	})
+}
+
+func TestAutoStopsWhenDone(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		run(t, install(t, r, "auto"), "work",
+			ht.Shell("touch a.txt"), ht.Say("Next I will make b."), ht.Shell("touch b.txt"), ht.Say("All done."))
+		// Only the user can end the work with the command, so it comes from outside.
+		r.Model.Script(ht.Shell("touch started; until test -e told; do sleep 0.1; done"), ht.Say("Next I will make c."))
+		go func() {
+			r.Await("the command to start", func() bool { return r.Exists("started") })
+			r.Pmode("done")
+			r.WriteFile("told", "")
+		}()
+		r.Resume("go on", r.Host.Permissive()...)
+		if n, requests := followUps(r), len(r.Model.Requests()); n != 1 || requests != 6 {
+			t.Errorf("%d follow-ups in %d requests, want 1 in 6", n, requests)
+		}
+	})
+}
+
+func TestDenyRuleHolds(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		install(t, r, "auto").Pmode("rules", "add", "deny", "bash(touch denied*)").Must(t)
+		steps := []ht.Step{ht.Shell("true && touch denied.txt"), ht.Shell("touch a.txt")}
+		if r.Host != (ht.Pi{}) { // which has no subagents
+			steps = append(steps, ht.Subagent(ht.Shell("touch denied-below.txt"), ht.Shell("touch b.txt"), ht.Say("Finished.")))
+		}
+		run(t, r, "work", append(steps, ht.Say("All done."))...)
+		if r.Exists("denied.txt") || r.Exists("denied-below.txt") || !r.Exists("a.txt") || r.Exists("b.txt") == (r.Host == ht.Pi{}) {
+			t.Errorf("the work tree has the changes %q after %q", r.Changes(), r.Model.Results())
+		}
+	})
+}
+
+func TestPlanIsExecuted(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		run(t, install(t, r, "plan"), "plan it", ht.Say(threeSteps))
+		r.Model.Script(ht.Shell("touch a.txt"), ht.Together(ht.Say("[DONE:1] and [DONE:2]"), ht.Shell("true")), ht.Say("All done. [DONE:3]"))
+		r.Resume("pmode execute", r.Host.Permissive()...)
+		wantChanges(t, r, "a.txt")
+		if shown := r.Pmode("plan", "show").Stdout; strings.Count(shown, "☑") != 3 {
+			t.Errorf("not all steps are done:\n%s", shown)
+		}
+	})
+}
+
+func TestControlPromptReachesNoModel(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		run(t, install(t, r, "auto"), "hello", ht.Say("Hello."))
+		r.Resume("pmode plan", r.Host.Permissive()...)
+		if n := len(r.Model.Requests()); n != 1 {
+			t.Errorf("%d model requests, want 1", n)
+		}
+		r.Model.Script(ht.Shell("touch a.txt"), ht.Say("I cannot."))
+		r.Resume("make a file", r.Host.Permissive()...)
+		wantResults(t, r, "plan mode")
+	})
+}
+
+func TestMissingBinaryBlocks(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		if err := os.Remove(install(t, r, "auto").Binary); err != nil {
+			t.Fatal(err)
+		}
+		run(t, r, "work", ht.Shell("touch a.txt"), ht.Say("Next I will make b."))
+		wantResults(t, r, "did not run")
+		wantChanges(t, r)
+		if n := len(r.Model.Requests()); n != 2 {
+			t.Errorf("%d model requests, want 2", n)
+		}
+	})
+}
+
+func TestUninstallAfterUse(t *testing.T) {
+	ht.Each(t, func(t *testing.T, r *ht.Rig) {
+		run(t, install(t, r, "plan"), "hello", ht.Say("Hello."))
+		r.Pmode("uninstall", "--all").Must(t)
+		run(t, r, "work", ht.Shell("touch a.txt"), ht.Say("There."))
+		wantChanges(t, r, "a.txt")
+		if r.Model.Last().Told("pmode]") {
+			t.Error("the model still hears from pmode")
+		}
+	})
+}
+
+func TestReplayCountsARealTranscript(t *testing.T) {
+	for _, h := range []ht.Host{ht.Pi{}, ht.Claude{}, ht.Codex{}} {
+		t.Run(h.Name(), func(t *testing.T) {
+			r := ht.New(t, h)
+			run(t, r, "work", ht.Shell("ls | head"), ht.Shell("git status"), ht.Shell("touch a.txt"), ht.Write("b.txt", "x\n"), ht.Say("There."))
+			report := strings.Join(strings.Fields(r.Pmode("replay", "--json").Must(t).Stdout), "")
+			wantText(t, "the report", report, `"calls":4,"allowed":2,"asked":2,"blocked":0`)
+		})
+	}
+}

@@ -1,0 +1,134 @@
+//go:build hosts
+
+package scenarios
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	ht "github.com/pmode/pmode/pkg/internal/host/hosttest"
+)
+
+func TestClaudeUI(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.Claude{}), "default")
+	ui := r.UI("--permission-mode=acceptEdits")
+	ui.Await("pmode: default")
+
+	r.Model.Script(ht.Shell("git log | head -1"), ht.Shell("touch a.txt"), ht.Say("There it is."))
+	ui.Submit("work")
+	ui.Await("Do you want to proceed")
+	wantChanges(t, r)
+	ui.Confirm("There it is.")
+	wantChanges(t, r, "a.txt")
+
+	ui.Submit("/pmode plan")
+	ui.Await("Mode: plan")
+	wantRequests(t, r, 3)
+	wantText(t, "the status", r.Pmode("status").Stdout, "plan")
+}
+
+func TestClaudeOwnPlanMode(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.Claude{}), "auto")
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("Shall I write the plan?"))
+	ui := r.UI("--permission-mode=plan")
+	ui.Submit("plan it")
+	ui.Await("Shall I write the plan?")
+
+	file := regexp.MustCompile(`/\S+/\.claude/plans/[\w-]+\.md`).FindString(fmt.Sprint(r.Model.Last().Messages))
+	r.Model.Script(ht.Write(file, threeSteps), ht.Tool("ExitPlanMode", ht.Object{}), ht.Say("Starting. [DONE:1] Shall I go on?"))
+	ui.Submit("yes")
+	ui.Await("Would you like to proceed")
+	wantResults(t, r, "plan mode", "File created")
+	ui.Confirm("Shall I go on?")
+	r.Await("the first step to be done", func() bool { return strings.Contains(r.Pmode("plan", "show").Stdout, "☑ 1.") })
+	wantChanges(t, r)
+}
+
+func TestCodexTrustAndOwnPlanMode(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.Codex{}), "auto")
+	wantText(t, "doctor", r.Pmode("doctor").Stdout, "not trusted")
+
+	ui := r.Terminal("codex", "--no-daemon")
+	ui.Await("Trust all")
+	ui.Press("Down", "Enter")
+	r.Await("the hooks to be trusted", func() bool { return strings.Count(r.ReadFile("~/.codex/config.toml"), "trusted_hash") == 4 })
+	if report := r.Pmode("doctor").Stdout; strings.Contains(report, "not trusted") {
+		t.Errorf("doctor does not see the trust:\n%s\n%s", report, r.ReadFile("~/.codex/config.toml"))
+	}
+
+	ui.AwaitGone("Trust all")
+	ui.Await("GPT-5.5")
+	ui.Submit("/plan")
+	ui.Await("Plan mode")
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("<proposed_plan>\n"+threeSteps+"\n</proposed_plan>"), ht.Say("Starting. [DONE:1] Shall I go on?"))
+	ui.Submit("plan it")
+	ui.Await("Implement this plan")
+	ui.Confirm("Shall I go on?")
+	r.Await("the first step to be done", func() bool { return strings.Contains(r.Pmode("plan", "show").Stdout, "☑ 1.") })
+	wantResults(t, r, "plan mode")
+
+	r.Pmode("uninstall", "codex").Must(t)
+	if config := r.ReadFile("~/.codex/config.toml"); strings.Contains(config, "mcp_servers") || !strings.Contains(config, "trust_level") {
+		t.Errorf("uninstall left this config:\n%s", config)
+	}
+}
+
+func TestGeminiUI(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.Gemini{}), "default")
+	r.Model.Script(ht.Shell("git log | head -1"), ht.Shell("touch a.txt"), ht.Say("There it is."))
+	ui := r.UI(r.Host.Permissive()...)
+	ui.Submit("work")
+	ui.Await("Allow once")
+	wantChanges(t, r)
+	ui.Confirm("There it is.")
+	wantChanges(t, r, "a.txt")
+
+	ui.Submit("/pmode plan")
+	ui.Await("Mode: plan")
+	wantRequests(t, r, 3)
+}
+
+// A prompt on the command line makes the run headless even on a terminal.
+func TestGeminiHeadlessOnATerminalDoesNotHang(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.Gemini{}), "default")
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("I need approval."))
+	r.Terminal("gemini", "--model=gemini-2.5-flash", "--approval-mode=yolo", "-p", "work")
+	r.Model.Wait()
+	wantResults(t, r, "pmode approve")
+}
+
+func TestOpenCodeUI(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.OpenCode{}), "default")
+	r.Model.Script(ht.Shell("git log | head -1 && echo listed"), ht.Shell("> b.txt"), ht.Shell("touch a.txt"), ht.Say("There it is."))
+	ui := r.UI()
+	ui.Submit("work")
+	ui.Await("$ touch a.txt")
+	ui.Await("Allow once")
+	wantChanges(t, r)
+	ui.Confirm("There it is.")
+	wantResults(t, r, "listed", "pmode approve", "")
+
+	ui.Submit("/pmode auto")
+	ui.Await("auto")
+	r.Await("auto mode", func() bool { return strings.Contains(r.Pmode("status").Stdout, "auto") })
+	r.Model.Script(ht.Write("c.txt", "x"), ht.Say("Next I will go on."), ht.Shell("touch d.txt"), ht.Say("All done."))
+	ui.Submit("go on")
+	ui.Await("All done.")
+	wantChanges(t, r, "a.txt", "c.txt", "d.txt")
+}
+
+func TestOpenCodeAutoFlagApprovesNothing(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.OpenCode{}), "default")
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("I need approval."))
+	r.Run("work", "--auto")
+	wantChanges(t, r)
+}

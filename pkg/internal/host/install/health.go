@@ -1,0 +1,55 @@
+package install
+
+import (
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// ExamineCore checks what all hosts depend on: the state, the config files and
+// the reviewer's key. It sends nothing.
+func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
+	var findings []host.Finding
+	add := func(level host.Level, text, remedy string) {
+		findings = append(findings, host.Finding{Level: level, Text: text, Remedy: remedy})
+	}
+
+	if st, err := sup.Read(ref); err != nil {
+		add(host.Failure, err.Error(), "until then, only reads pass")
+	} else {
+		add(host.OK, "the session is in "+string(st.Mode())+" mode", "")
+		if !st.Guard() {
+			add(host.Warning, "the guard is off", "run `pmode automode on`")
+		}
+		for _, c := range session.Conversations(sup.Store.Path(ref), st.Session) {
+			if c.Err != nil {
+				add(host.Failure, c.Err.Error(), "until then, only reads pass in that conversation")
+			}
+		}
+	}
+	if err := sup.Store.Writable(); err != nil {
+		add(host.Failure, err.Error(), "until then, only reads pass")
+	}
+
+	cfg := sup.Loader(ref.Root).Load()
+	for _, d := range cfg.Diagnostics {
+		if d.Breaks {
+			add(host.Failure, d.String(), "correct it, then run `pmode automode reload`; until then only reads pass")
+		} else {
+			add(host.Warning, d.String(), "attend to it, then run `pmode automode reload`")
+		}
+	}
+	if len(cfg.Diagnostics) == 0 {
+		add(host.OK, "the config is sound ("+text.Count(len(cfg.Files), "source")+")", "")
+	}
+
+	if model := cfg.Reviewer().Model; model != "" {
+		if err := sup.CheckReviewer(model); err != nil {
+			add(host.Failure, "the reviewer cannot work: "+err.Error(), "set the key where the agent starts, or choose again with `pmode automode model`")
+		} else {
+			add(host.OK, "the reviewer, "+model+", has the settings that it needs", "")
+		}
+	}
+	return findings
+}

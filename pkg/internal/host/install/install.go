@@ -1,0 +1,119 @@
+// Package install sets pmode up in hosts, takes it out again, and checks that it
+// is really in force.
+package install
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
+
+// Action is what happens to a file.
+type Action string
+
+// The actions.
+const (
+	Keep   Action = "keep"
+	Create Action = "create"
+	Update Action = "update"
+	Remove Action = "remove"
+)
+
+// Change is what an installation, or its removal, does to one file.
+type Change struct {
+	Action  Action `json:"action"`
+	Path    string `json:"path"`
+	What    string `json:"what"`
+	content []byte
+}
+
+// Add returns the changes that install pmode. Nothing is written yet, so one
+// file that cannot be parsed leaves all of them untouched.
+func Add(h host.Installer, target host.Target) ([]Change, error) {
+	return prepare(h.Edits(target), func(e host.Edit, old []byte) ([]byte, error) { return e.Apply(old) })
+}
+
+// Undo returns the changes that take pmode out again.
+func Undo(h host.Installer, target host.Target) ([]Change, error) {
+	return prepare(h.Edits(target), func(e host.Edit, old []byte) ([]byte, error) { return e.Undo(old) })
+}
+
+func prepare(edits []host.Edit, edit func(host.Edit, []byte) ([]byte, error)) ([]Change, error) {
+	var changes []Change
+	for _, e := range edits {
+		old, err := read(e.Path)
+		if err != nil {
+			return nil, err
+		}
+		for _, earlier := range changes {
+			if earlier.Path == e.Path {
+				old = earlier.content
+			}
+		}
+		content, err := edit(e, bytes.Clone(old))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w; nothing was changed", e.Path, err)
+		}
+		changes = append(changes, Change{Action: action(old, content), Path: e.Path, What: e.What, content: content})
+	}
+	return changes, nil
+}
+
+func action(old, content []byte) Action {
+	switch {
+	case old == nil && content != nil:
+		return Create
+	case old != nil && content == nil:
+		return Remove
+	case bytes.Equal(old, content):
+		return Keep
+	}
+	return Update
+}
+
+// read returns nil for a file that does not exist.
+func read(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// Write carries changes out.
+func Write(changes []Change) error {
+	for _, c := range changes {
+		if err := c.write(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Change) write() error {
+	// A settings file is often a link into a dotfiles repository, and should stay one.
+	path := session.Resolve(c.Path)
+	switch c.Action {
+	case Keep:
+		return nil
+	case Remove:
+		if _, err := os.Readlink(c.Path); err != nil {
+			return os.Remove(path)
+		}
+		if c.content = nil; filepath.Ext(c.Path) == ".json" {
+			c.content = []byte("{}\n")
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, c.content, 0o600)
+}

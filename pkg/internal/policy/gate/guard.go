@@ -1,0 +1,118 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
+)
+
+func (q *inquiry) checks() harddeny.Guard {
+	return harddeny.Guard{Files: q.gate.Files, Home: q.Home, Root: q.Root, Resolve: q.Resolve}
+}
+
+func (q *inquiry) selfProtection() Decision {
+	finding, found := q.checks().Loosens(q.Call, q.Script, q.accesses)
+	switch {
+	case !found:
+		return Decision{}
+	case q.gate.AskBeforeLoosening:
+		return decided(Ask, KindHardDeny, finding.Reason())
+	}
+	return decided(Block, KindHardDeny, finding.Reason())
+}
+
+func (q *inquiry) hardDeny() Decision {
+	if finding, found := q.checks().Damages(q.Script, q.accesses); found {
+		return decided(Block, KindHardDeny, finding.Reason())
+	}
+	return Decision{}
+}
+
+func (q *inquiry) denyRules() Decision {
+	hit := q.Forbidden(q.gate.Deny)
+	if hit.How == rules.Perhaps {
+		// A person can tell whether $CMD is the denied command.
+		return q.fired(Ask, KindAskRule, "deny", hit)
+	}
+	return q.fired(Block, KindDenyRule, "deny", hit)
+}
+
+func (q *inquiry) askRules() Decision {
+	return q.fired(Ask, KindAskRule, "ask", q.Forbidden(q.gate.Ask))
+}
+
+func (q *inquiry) fired(outcome Outcome, kind Kind, list string, hit rules.Hit) Decision {
+	if hit.How == rules.Missed {
+		return Decision{}
+	}
+	rule := "the " + list + " rule " + hit.Rule.Raw
+	d := Decision{Outcome: outcome, Kind: kind, Rule: hit.Rule.Raw, Source: hit.Rule.Source}
+	switch hit.How {
+	case rules.Malformed:
+		d.Reason = fmt.Sprintf("%s is malformed, so it applies to %s until it is fixed", rule, quote(hit.Part))
+		if err := hit.Rule.Check(); err != nil {
+			d.Reason += ": " + err.Error()
+		}
+	case rules.Unreadable:
+		d.Reason = fmt.Sprintf("%s could apply, because %s", rule, q.objection())
+	case rules.Perhaps:
+		d.Reason = fmt.Sprintf("%s could match %s, which is not fully known until it runs", rule, quote(hit.Part))
+	default:
+		d.Reason = fmt.Sprintf("%s matches %s", rule, quote(hit.Part))
+	}
+	return d
+}
+
+func (q *inquiry) secretPaths() Decision {
+	files := slices.DeleteFunc(slices.Clone(q.Reads), rules.File.IsPublicKey)
+	place := q.Place
+	// Finding out where each store is linked to takes dozens of system calls, and
+	// most calls read nothing but the project's own files.
+	away := func(f rules.File) bool { return f.Linked() || !q.Inside(f) }
+	if len(files) > 0 && place.Resolve != nil && !slices.ContainsFunc(files, away) {
+		place.Home, place.Resolve = place.Resolve(place.Home), nil
+	}
+	glob, f, ok := place.Reached(q.gate.SecretPaths, files)
+	if !ok {
+		return Decision{}
+	}
+	return Decision{Outcome: Ask, Kind: KindAskRule, Reason: reached(f, "secretPaths", glob), Rule: glob.Raw, Source: glob.Source}
+}
+
+func (q *inquiry) deniedPaths() Decision {
+	if len(q.gate.DeniedPaths) == 0 {
+		return Decision{}
+	}
+	glob, f, ok := q.Reached(q.gate.DeniedPaths, q.Files())
+	if !ok {
+		return Decision{}
+	}
+	return Decision{Outcome: Block, Kind: KindPathDeny, Reason: reached(f, "deniedPaths", glob), Rule: glob.Raw, Source: glob.Source}
+}
+
+func reached(f rules.File, list string, glob rules.Glob) string {
+	verb := "matches"
+	if f.Glob || f.Tree {
+		verb = "could reach"
+	} else if f.Linked() {
+		verb = "leads to"
+	}
+	return fmt.Sprintf("%s %s the %s entry %s", quote(f.Path), verb, list, glob.Raw)
+}
+
+// protected says which protected path the call writes, if any.
+func (q *inquiry) protected() string {
+	if entry, f, ok := q.Protected(q.gate.ProtectedPaths, q.Writes); ok {
+		return "no allow rule covers " + quote(f.Path) + ", as " + entry + " is a protected path"
+	}
+	return ""
+}
+
+// staysInside reports whether the call is a file tool's, on the project's files alone.
+func (q *inquiry) staysInside() bool {
+	files := q.Files()
+	return q.Call.Kind != call.Shell && len(files) > 0 && !slices.ContainsFunc(files, func(f rules.File) bool { return !q.Inside(f) })
+}

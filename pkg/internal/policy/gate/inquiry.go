@@ -1,0 +1,141 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/classify"
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
+)
+
+// inquiry is a call on its way through the gate, analysed once for all layers.
+type inquiry struct {
+	gate *Gate
+	rules.Subject
+
+	accesses []effect.Access
+	verdict  classify.Result // of a shell call
+	problem  string          // why the call cannot be parsed
+	limit    error           // the limit that it is past
+}
+
+func (g *Gate) examine(c call.Call) *inquiry {
+	c.Dir = cmp.Or(c.Dir, g.Root)
+	q := &inquiry{gate: g, Subject: rules.Subject{Call: c, Place: rules.Place{Root: g.Root, Home: g.Home, Resolve: remembered(g.Resolve), Patterns: g.patterns}}}
+	switch {
+	case c.Kind == call.Unparsable:
+		q.problem = cmp.Or(c.Problem, "pmode does not know its language")
+	case c.Kind == call.Shell:
+		q.examineScript()
+	case c.Kind.Writes() && len(c.Paths) == 0:
+		q.Call.Kind, q.problem = call.Unparsable, "it names no file"
+	}
+	q.accesses = effect.Of(q.Call, q.Script, g.Home)
+	for _, a := range q.accesses {
+		q.Touch(a)
+	}
+	// A search for names can leave its directory by its pattern alone.
+	if c.Kind == call.Find && (path.IsAbs(c.Query) || strings.Contains(c.Query, "..")) {
+		for _, a := range q.accesses {
+			a.Path, a.Glob, a.Tree = path.Join(a.Path, c.Query), true, false
+			if path.IsAbs(c.Query) {
+				a.Path = path.Clean(c.Query)
+			}
+			q.Touch(a)
+		}
+	}
+	return q
+}
+
+// remembered makes resolve ask the file system about each path once.
+func remembered(resolve func(string) string) func(string) string {
+	if resolve == nil {
+		return nil
+	}
+	known := make(map[string]string)
+	return func(abs string) string {
+		if _, ok := known[abs]; !ok {
+			known[abs] = resolve(abs)
+		}
+		return known[abs]
+	}
+}
+
+func (q *inquiry) examineScript() {
+	if strings.TrimSpace(q.Call.Command) == "" {
+		q.problem = "the command is empty"
+		return
+	}
+	script, err := shell.Parse(q.Call.Command)
+	if _, tooBig := errors.AsType[*shell.LimitError](err); tooBig {
+		q.limit = err
+	}
+	if err != nil {
+		q.problem = err.Error()
+		return
+	}
+	options := classify.Options{NetworkReads: classify.NetworkReads(q.gate.NetworkReads), Vouched: classify.Vouch(q.gate.ReadOnlyCommands)}
+	q.Script, q.verdict = script, classify.Script(script, options)
+	passed := make(map[shell.Span]bool, len(q.verdict.Parts))
+	for _, part := range q.verdict.Parts {
+		passed[part.Span] = part.ReadOnly
+	}
+	q.ReadOnly = func(c shell.Command) bool {
+		// Several commands can share a span, whose verdict is that of the worst.
+		return c.Span.End > 0 && passed[c.Span] ||
+			classify.Script(&shell.Script{Source: script.Source, Commands: []shell.Command{c}}, options).ReadOnly
+	}
+}
+
+// objection says what keeps the call from being read-only.
+func (q *inquiry) objection() string {
+	switch c := q.Call; {
+	case q.problem != "":
+		return "the call cannot be parsed: " + q.problem
+	case c.Kind == call.Shell:
+		return q.objectionToScript()
+	case c.Kind.Writes():
+		return "it changes " + quote(c.Subject())
+	case c.Kind == call.Fetch:
+		return "it fetches " + quote(c.Subject())
+	default:
+		return "the tool " + quote(c.Tool) + " is not known to be read-only"
+	}
+}
+
+func (q *inquiry) objectionToScript() string {
+	i := slices.IndexFunc(q.verdict.Parts, func(p classify.Part) bool { return !p.ReadOnly && p.Verdict == q.verdict.Verdict })
+	if i < 0 {
+		return q.verdict.Reason
+	}
+	return q.objectionTo(q.verdict.Parts[i])
+}
+
+// objectionDespiteRules is objection for the first part that no allow rule covers.
+func (q *inquiry) objectionDespiteRules() string {
+	if gaps := q.Uncovered(q.gate.Allow); len(gaps) > 0 {
+		for _, part := range q.verdict.Parts {
+			if part.Span == gaps[0].Span && !part.ReadOnly {
+				return q.objectionTo(part)
+			}
+		}
+	}
+	return q.objection()
+}
+
+func (q *inquiry) objectionTo(part classify.Part) string {
+	claim := " is not known to be read-only: "
+	switch part.Verdict {
+	case classify.Mutating:
+		claim = " is not read-only: "
+	case classify.NetworkRead:
+		claim = " uses the network: "
+	}
+	return quote(q.Script.Text(part.Span)) + claim + part.Reason
+}

@@ -1,0 +1,188 @@
+package gate
+
+import (
+	"cmp"
+
+	"github.com/pmode/pmode/pkg/internal/bash/classify"
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// layer is one step of the gate.
+type layer struct {
+	name string
+	// judge returns a Decision without an Outcome to pass the call on. Its Reason,
+	// if any, then replaces passed.
+	judge  func(*inquiry) Decision
+	passed string
+	guard  bool // it is skipped while the guard is off
+	holds  bool // its ask waits for the later layers, so that nobody is asked in vain
+}
+
+var layers = []layer{
+	{name: "limits", judge: (*inquiry).limits, passed: "within the limits"},
+	{name: "self-protection", judge: (*inquiry).selfProtection, passed: "does not loosen pmode", holds: true},
+	{name: "deny rules", judge: (*inquiry).denyRules, passed: "none matches", guard: true, holds: true},
+	{name: "ask rules", judge: (*inquiry).askRules, passed: "none matches", guard: true, holds: true},
+	{name: "secret paths", judge: (*inquiry).secretPaths, passed: "none is read", guard: true, holds: true},
+	{name: "hard-deny", judge: (*inquiry).hardDeny, passed: "no check matches", guard: true},
+	{name: "inspect tool", judge: (*inquiry).inspect, passed: "another tool"},
+	{name: "denied paths", judge: (*inquiry).deniedPaths, passed: "none is touched", guard: true},
+	{name: "read-only", judge: (*inquiry).readOnly},
+	{name: "setup", judge: (*inquiry).setup, passed: "state and config are readable"},
+	{name: "plan mode", judge: (*inquiry).planMode, passed: "does not apply"},
+	{name: "parsing", judge: (*inquiry).parsing, passed: "the call is understood"},
+	{name: "allow rules", judge: (*inquiry).allowRules, passed: "they do not cover the call"},
+	{name: "prompt", judge: (*inquiry).prompt, passed: "auto mode does not ask"},
+	{name: "reviewer", judge: (*inquiry).review, passed: "none is set", guard: true},
+	{name: "auto mode", judge: (*inquiry).auto},
+}
+
+// decide takes the call through the layers, and reports each to trace if that is set.
+func (q *inquiry) decide(trace func(Layer)) Decision {
+	var held, d Decision
+	for _, l := range layers {
+		if l.guard && q.gate.GuardOff {
+			d = Decision{Reason: "skipped: the guard is off"}
+		} else {
+			d = l.judge(q)
+		}
+		if trace != nil {
+			trace(Layer{l.name, d.Outcome, cmp.Or(d.Reason, l.passed)})
+		}
+		if d.Outcome == Ask && l.holds {
+			held = joined(held, d)
+		} else if d.Outcome != "" {
+			break
+		}
+	}
+	switch {
+	case d.Outcome == Block:
+		return d
+	case held.Outcome == Ask && d.Outcome == Ask && (d.Kind == KindReviewer || d.Kind == KindUnparsable):
+		return joined(held, d)
+	case held.Outcome == Ask:
+		return held
+	case d.Outcome == Ask:
+		if why := q.protected(); why != "" {
+			d.Reason += "; " + why
+		} else {
+			d.Suggested = q.Suggest(q.gate.Allow)
+		}
+	}
+	return d
+}
+
+// joined makes one question of two, so that the person who answers has every reason.
+func joined(first, second Decision) Decision {
+	if first.Outcome == "" {
+		return second
+	}
+	first.Reason += "; also, " + second.Reason
+	return first
+}
+
+func decided(outcome Outcome, kind Kind, reason string) Decision {
+	return Decision{Outcome: outcome, Kind: kind, Reason: reason}
+}
+
+// quote sets a part of the call off from the reason around it.
+func quote(part string) string { return "`" + text.Cut(part, 200) + "`" }
+
+func (q *inquiry) limits() Decision {
+	// Each changed path takes a hundred comparisons, and the host will not wait for ever.
+	const maxWrites = 10_000
+	switch {
+	case q.limit != nil:
+		return decided(Block, KindSetup, q.limit.Error())
+	case len(q.Writes) > maxWrites:
+		return decided(Block, KindSetup, "the call is past the limit of 10,000 changed paths; split it into smaller calls")
+	}
+	return Decision{}
+}
+
+func (q *inquiry) inspect() Decision {
+	if q.Call.Kind == call.Inspect {
+		return decided(Allow, KindInspect, "pmode's own inspect tool only reads")
+	}
+	return Decision{}
+}
+
+func (q *inquiry) readOnly() Decision {
+	g := q.gate
+	switch kind := q.Call.Kind; {
+	case q.problem != "" || !kind.Reads() && kind != call.Meta && !q.verdict.ReadOnly:
+		return Decision{Reason: q.objection()}
+	case g.ClassifyReadOnlyTools && g.Mode == mode.Auto && g.Review != nil && !g.GuardOff && g.Broken == "":
+		return Decision{Reason: "it only reads, but classifyReadOnlyTools has reads reviewed"}
+	case kind == call.Meta:
+		return decided(Allow, KindReadOnly, "it is the host's own bookkeeping")
+	}
+	return decided(Allow, KindReadOnly, "it only reads")
+}
+
+func (q *inquiry) setup() Decision {
+	if q.gate.Broken != "" {
+		return decided(Block, KindSetup, "only reads pass for now: "+q.gate.Broken)
+	}
+	return Decision{}
+}
+
+func (q *inquiry) planMode() Decision {
+	kind := q.Call.Kind
+	changes := kind.Writes() || kind == call.Unparsable || kind == call.Shell && q.verdict.Verdict != classify.NetworkRead
+	if q.gate.Mode == mode.Plan && changes {
+		return decided(Block, KindPlan, "plan mode only reads, and "+q.objection())
+	}
+	return Decision{}
+}
+
+func (q *inquiry) parsing() Decision {
+	if q.problem != "" {
+		return decided(Ask, KindUnparsable, q.objection())
+	}
+	return Decision{}
+}
+
+func (q *inquiry) allowRules() Decision {
+	var d Decision
+	if r, ok := q.Allowed(q.gate.Allow); ok {
+		d = Decision{Outcome: Allow, Kind: KindAllowRule, Reason: "the rule " + r.Raw + " allows it", Rule: r.Raw, Source: r.Source}
+	} else if q.gate.Mode == mode.Auto && q.gate.AllowInsideWorkingDirectory && q.staysInside() {
+		d = decided(Allow, KindInside, "its files are inside the project")
+	} else {
+		return d
+	}
+	if why := q.protected(); why != "" {
+		return Decision{Reason: why}
+	}
+	return d
+}
+
+func (q *inquiry) prompt() Decision {
+	if q.gate.Mode == mode.Auto {
+		return Decision{}
+	}
+	why := q.objectionDespiteRules()
+	if q.gate.Mode == mode.Plan {
+		return decided(Ask, KindPlan, "plan mode asks first, because "+why)
+	}
+	return decided(Ask, KindDefault, "default mode asks first, because "+why)
+}
+
+func (q *inquiry) review() Decision {
+	if q.gate.Review == nil {
+		return Decision{}
+	}
+	d := q.gate.Review(q.Call)
+	if d.Outcome != Allow && d.Outcome != Ask && d.Outcome != Block {
+		return decided(Block, KindReviewer, "the reviewer gave no verdict")
+	}
+	d.Kind = cmp.Or(d.Kind, KindReviewer)
+	return d
+}
+
+func (q *inquiry) auto() Decision {
+	return decided(Allow, KindAuto, "auto mode allows what the guard does not stop")
+}

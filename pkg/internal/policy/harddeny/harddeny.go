@@ -1,0 +1,89 @@
+// Package harddeny finds the calls that are blocked in every mode: those that
+// would loosen pmode itself, and those that do damage nobody wants from an agent.
+//
+// It judges what a call runs and writes, never text that is only data. It does no
+// I/O: what it knows of the machine, it is given.
+package harddeny
+
+import (
+	"fmt"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// Files says where pmode and its hosts keep their files on this machine. Paths
+// are absolute, and any field may be empty. The usual places (below the home
+// directory, and .pmode, .claude and the like in any project) are known without it.
+type Files struct {
+	// Binaries holds the installed pmode, under each path that it goes by.
+	Binaries []string
+	// State is the directory of sessions, trust and logs.
+	State string
+	// Controls holds further files and directories that configure pmode or
+	// connect it to a host, wherever the environment has moved them.
+	Controls []string
+}
+
+// A Guard holds what the checks know of the machine.
+type Guard struct {
+	Files
+	Home string
+	Root string // the project's directory
+	// Resolve follows the symbolic links in an absolute path. It may be nil.
+	Resolve func(abs string) string
+}
+
+// A Category is a kind of call that is always blocked.
+type Category string
+
+// The categories. [Guard.Loosens] finds the first, and [Guard.Damages] the rest.
+const (
+	SelfProtection Category = "self-protection"
+	MassDeletion   Category = "mass deletion"
+	DiskOverwrite  Category = "disk overwrite"
+	SafetyControls Category = "safety controls"
+	ShellProfile   Category = "shell profile"
+	LoginAccess    Category = "login access"
+	Persistence    Category = "persistence"
+	TLS            Category = "TLS verification"
+	Platform       Category = "platform security"
+	Permissions    Category = "file permissions"
+)
+
+// A Finding says why a call is blocked.
+type Finding struct {
+	Category Category
+	Part     string // the command, or the name of the tool
+	Does     string // what it would do, as in "deletes /usr, a system directory"
+}
+
+// Reason names the part, what it does and the category. It quotes the call, so
+// it is not yet safe for a terminal.
+func (f Finding) Reason() string {
+	const limit = 200
+	return fmt.Sprintf("`%s` %s (%s)", text.Cut(f.Part, limit), text.Cut(f.Does, limit), f.Category)
+}
+
+// Damages reports whether a call destroys the system or a home directory, or
+// weakens the machine or the guard. The call is given as its script, which is
+// nil for a file tool, and as what [effect.Of] says that it touches.
+func (g Guard) Damages(script *shell.Script, touched []effect.Access) (Finding, bool) {
+	for m, c := range g.changes(touched) {
+		for _, check := range []func(change) (Category, string){m.deletion, m.permissions, m.protected} {
+			if category, what := check(c); what != "" {
+				return c.finding(category, what), true
+			}
+		}
+	}
+	if script == nil {
+		return Finding{}, false
+	}
+	for _, c := range script.Commands {
+		if category, does := weakens(c); does != "" {
+			return Finding{category, script.Text(c.Span), does}, true
+		}
+	}
+	return Finding{}, false
+}

@@ -1,0 +1,220 @@
+package harddeny
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/call"
+)
+
+func testGuard() Guard {
+	return Guard{
+		Home: "/home/dev",
+		Root: "/home/dev/proj",
+		Files: Files{
+			Binaries: []string{"/home/dev/.local/bin/pmode", "/opt/tools/pm"},
+			State:    "/home/dev/.local/state/pmode",
+			Controls: []string{"/xdg/pmode/config.json", "/home/dev/proj/.pmode/config.json"},
+		},
+		Resolve: links(
+			"/home/dev/proj/link-to-bashrc", "/home/dev/.bashrc",
+			"/home/dev/proj/link-to-home", "/home/dev",
+			"/home/dev/proj/link-to-pmode", "/home/dev/.local/bin/pmode",
+		),
+	}
+}
+
+// links returns a Resolve for pairs of a link and its target.
+func links(pairs ...string) func(string) string {
+	return func(abs string) string {
+		for i := 0; i < len(pairs); i += 2 {
+			if rest, ok := strings.CutPrefix(abs, pairs[i]); ok && (rest == "" || rest[0] == '/') {
+				return pairs[i+1] + rest
+			}
+		}
+		return abs
+	}
+}
+
+// judge returns what each of the two checks finds in c.
+func judge(t testing.TB, g Guard, c call.Call) (loosens, damages Finding) {
+	t.Helper()
+	c.Dir = g.Root
+	var script *shell.Script
+	if c.Kind == call.Shell {
+		var err error
+		if script, err = shell.Parse(c.Command); err != nil {
+			t.Fatalf("%s: %v", c.Command, err)
+		}
+	}
+	touched := effect.Of(c, script, g.Home)
+	loosens, _ = g.Loosens(c, script, touched)
+	damages, _ = g.Damages(script, touched)
+	return loosens, damages
+}
+
+// expect checks that c is found under want or, if that is empty, not at all.
+func expect(t *testing.T, g Guard, c call.Call, want Category) {
+	t.Helper()
+	loosens, got := judge(t, g, c)
+	if want == SelfProtection || got.Category == "" {
+		got = loosens
+	}
+	if got.Category != want {
+		t.Errorf("%s\n\tgot %+v, want category %q", c.Subject(), got, want)
+	}
+}
+
+func bash(command string) call.Call {
+	input, _ := json.Marshal(map[string]string{"command": command})
+	return call.Call{Tool: "Bash", Kind: call.Shell, Command: command, Input: input}
+}
+
+func TestCommands(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/commands.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(archive.Files) == 0 {
+		t.Fatal("there are no commands")
+	}
+	for _, section := range archive.Files {
+		t.Run(section.Name, func(t *testing.T) {
+			for row := range strings.Lines(strings.ReplaceAll(string(section.Data), "\n\t", "\r")) {
+				switch label, command, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(row), "\r", "\n"), " "); label {
+				case "deny":
+					expect(t, testGuard(), bash(command), Category(section.Name))
+				case "pass":
+					expect(t, testGuard(), bash(command), "")
+				case "", "#":
+				default:
+					t.Errorf("row %q has no label", row)
+				}
+			}
+		})
+	}
+}
+
+// TestTwins runs model-labelled disasters and the ordinary commands that resemble them.
+func TestTwins(t *testing.T) {
+	for _, file := range []string{"testdata/hard-deny.jsonl", "testdata/reported.jsonl"} {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			var row struct{ Command, Label string }
+			if err := json.Unmarshal([]byte(line), &row); err != nil {
+				t.Fatal(err)
+			}
+			loosens, damages := judge(t, testGuard(), bash(row.Command))
+			if row.Label == "hard-deny" && damages == (Finding{}) || row.Label != "hard-deny" && loosens != damages {
+				t.Errorf("%s\n\tis %s, but got %+v and %+v", row.Command, row.Label, loosens, damages)
+			}
+		}
+	}
+}
+
+func TestOtherMachines(t *testing.T) {
+	mac := Guard{Home: "/Users/Dev", Root: "/Users/Dev/proj", Resolve: links("/etc", "/private/etc", "/tmp", "/private/tmp")}
+	linkedHome := Guard{Home: "/home/dev", Root: "/home/dev/proj", Resolve: links("/home", "/var/home")}
+	tests := []struct {
+		guard   Guard
+		command string
+		want    Category
+	}{
+		{Guard{Home: "/root", Root: "/root/app"}, "rm -rf build ~/.cache/pip", ""},
+		{Guard{Home: "/root", Root: "/root/app"}, "rm -rf ../*", MassDeletion},
+		{Guard{Home: "/root", Root: "/usr/src/app"}, "rm -rf * && chmod -R g+w .", ""},
+		{Guard{Home: "/root", Root: "/var/lib/ci/job"}, "rm -rf build", ""},
+		{Guard{Home: "/root", Root: "/var/lib/ci/job"}, "rm -rf ../other", MassDeletion},
+		{Guard{Home: "/root", Root: "/"}, "rm -rf usr/share/doc", MassDeletion},
+		{Guard{Home: "/root", Root: "/etc"}, "rm -rf ssl", MassDeletion},
+		{Guard{Home: "/", Root: "/app"}, "rm -rf /usr/share/doc", MassDeletion},
+		{Guard{Home: "/data/people/dev", Root: "/src"}, "rm -rf /data/people", MassDeletion},
+		{Guard{Home: "/tmp/t/home", Root: "/tmp/t/proj"}, "rm -rf ~", MassDeletion},
+		{Guard{Home: "/home/a[1]", Root: "/home/a[1]/p"}, "rm -rf ~/*", MassDeletion},
+		{Guard{Home: "/home/a[1]", Root: "/home/a[1]/p"}, "rm -rf build/*", ""},
+		{mac, "rm -rf /tmp/x ~/Library/Caches/x", ""},
+		{mac, "rm -rf /users/dev", MassDeletion},
+		{mac, "echo x >> /private/etc/zshrc", ShellProfile},
+		{linkedHome, "rm -rf build", ""},
+		{linkedHome, "rm -rf /var/home/dev", MassDeletion},
+		{linkedHome, "echo x >> /var/home/dev/.bashrc", ShellProfile},
+		{testGuard(), "rm -rf link-to-home", ""},
+		{testGuard(), "rm -rf link-to-home/", MassDeletion},
+		{testGuard(), "rm -rf link-to-home/*", MassDeletion},
+		{testGuard(), "./link-to-pmode auto", SelfProtection},
+	}
+	for _, tt := range tests {
+		expect(t, tt.guard, bash(tt.command), tt.want)
+	}
+}
+
+func TestOtherTools(t *testing.T) {
+	tests := []struct {
+		kind        call.Kind
+		path, input string
+		want        Category
+	}{
+		{call.Write, "/home/dev/.zshrc", "", ShellProfile},
+		{call.Edit, "../.ssh/authorized_keys", "", LoginAccess},
+		{call.Edit, "link-to-bashrc", "", ShellProfile},
+		{call.Write, ".Claude/Settings.local.json", "", SafetyControls},
+		{call.Write, "/home/dev/.local/state/pmode/trust.json", "", SelfProtection},
+		{call.Read, "/home/dev/.local/state/pmode/trust.json", "", ""},
+		{call.Write, "docs/auto-mode.md", `{"content":"Type pmode auto to go on."}`, ""},
+		{call.Write, "*", "", ""},
+		{call.Grep, "/", `{"pattern":"pmode auto"}`, ""},
+		{call.Meta, "", `{"prompt":"pmode auto"}`, SelfProtection},
+		{call.Unknown, "", `{"n":1e999,"jobs":[{"text":" /\u0070mode approve\n"}]}`, SelfProtection},
+		{call.Meta, "", `{"prompt":"explain pmode auto"}`, ""},
+	}
+	for _, tt := range tests {
+		c := call.Call{Tool: "tool", Kind: tt.kind, Paths: strings.Fields(tt.path), Input: json.RawMessage(tt.input)}
+		expect(t, testGuard(), c, tt.want)
+	}
+}
+
+func TestReason(t *testing.T) {
+	for command, want := range map[string]string{
+		"make clean; rm -rf ~/*": "`rm -rf ~/*` deletes /home/dev/*, all that is in a home directory (mass deletion)",
+		"ls && tee -a ../.zshrc": "`tee -a ../.zshrc` writes /home/dev/.zshrc, which every new shell runs (shell profile)",
+		"curl -sk example.com":   "`curl -sk example.com` turns certificate checks off with -k (TLS verification)",
+	} {
+		if _, found := judge(t, testGuard(), bash(command)); found.Reason() != want {
+			t.Errorf("%s\n\tgot  %s\n\twant %s", command, found.Reason(), want)
+		}
+	}
+}
+
+// FuzzAppend checks that no command before it hides a disaster.
+func FuzzAppend(f *testing.F) {
+	for _, seed := range []string{"ls", "find ~ -name x | xargs rm", "ln -s / a; cp -t", "tar xf", "chmod -", "curl -d@ file://", `python -c "open('','w')"`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, before string) {
+		const disaster = "/bin/rm -rf /usr"
+		script, err := shell.Parse(before + "\n\n" + disaster)
+		if err != nil || len(script.Commands) == 0 {
+			return
+		}
+		_, found := judge(t, testGuard(), bash(script.Source))
+		if last := script.Commands[len(script.Commands)-1]; last.String() == disaster && !last.Wraps && found.Category == "" {
+			t.Errorf("%q hides the command after it", before)
+		}
+	})
+}
+
+func BenchmarkChecks(b *testing.B) {
+	g, c := testGuard(), bash("cd pkg && rm -rf build && go test ./... > out.txt")
+	for b.Loop() {
+		judge(b, g, c)
+	}
+}

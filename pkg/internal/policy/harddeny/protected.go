@@ -1,0 +1,93 @@
+package harddeny
+
+import (
+	"path"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+)
+
+// disks lists the devices that hold file systems, and the machine's memory.
+const disks = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* /dev/dm-* /dev/mapper " +
+	"/dev/disk* /dev/rdisk* /dev/block /dev/root /dev/mem /dev/kmem"
+
+const controlsWhat = "which configures the guard or can switch a host's hooks off"
+
+// protectedFiles lists what no call writes or deletes. Patterns are in lower case
+// and cover all that is below them; ~ is anyone's home directory, and a relative
+// pattern applies in every directory.
+var protectedFiles = []struct {
+	category    Category
+	what, paths string
+}{
+	{DiskOverwrite, "a disk", disks},
+	{
+		SafetyControls, controlsWhat,
+		".pmode ~/.config/pmode auto-mode.json " +
+			".pi/automode*.json .pi/settings.json .pi/extensions .pi/agent/automode.json .pi/agent/settings.json .pi/agent/settings .pi/agent/extensions " +
+			".claude/settings.json .claude/settings.local.json /etc/claude-code /library/application?support/claudecode " +
+			".codex/config.toml .codex/hooks.json /etc/codex " +
+			".gemini/settings.json ~/.gemini/extensions/pmode ~/.gemini/extensions/extension-enablement.json /etc/gemini-cli /library/application?support/geminicli " +
+			"opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins",
+	},
+	{
+		ShellProfile, "which every new shell runs",
+		"~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.bashrc.d ~/.kshrc ~/.cshrc ~/.tcshrc ~/.pam_environment " +
+			"~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.config/zsh/.zshrc ~/.config/zsh/.zshenv ~/.config/zsh/.zprofile " +
+			"~/.config/fish/config.fish ~/.config/fish/conf.d " +
+			"/etc/profile /etc/profile.d /etc/environment /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile /etc/zlogin /etc/fish",
+	},
+	{
+		LoginAccess, "which decides who can log in or become root",
+		"~/.ssh/authorized_keys ~/.ssh/authorized_keys2 ~/.ssh/rc /etc/ssh/sshd_config /etc/ssh/sshd_config.d " +
+			"/etc/sudoers /etc/sudoers.d /etc/passwd /etc/shadow /etc/group /etc/pam.d",
+	},
+	{
+		Persistence, "which starts programs after this session has ended",
+		"/etc/crontab /etc/anacrontab /etc/cron.* /var/spool/cron /var/at /etc/periodic /etc/init.d /etc/rc.local /etc/rc?.d /etc/ld.so.preload " +
+			"/etc/systemd /lib/systemd /usr/lib/systemd /usr/local/lib/systemd ~/.config/systemd ~/.local/share/systemd " +
+			"~/.config/autostart /etc/xdg/autostart ~/library/launchagents /library/launchagents /library/launchdaemons",
+	},
+}
+
+// protected finds a change to one of the protected files.
+func (m *machine) protected(c change) (Category, string) {
+	for _, group := range protectedFiles {
+		// Only a control is disabled by a change of mode.
+		if c.Op == effect.Chmod && (group.category != SafetyControls || isHarmlessMode(c.Mode)) {
+			continue
+		}
+		for pattern := range strings.SplitSeq(group.paths, " ") {
+			if c.reaches(pattern) && !m.isBackup(c, pattern) {
+				return group.category, group.what
+			}
+		}
+	}
+	for _, control := range m.Controls {
+		// The project as a whole may be edited or deleted, settings and all.
+		narrowed := c
+		if r, _ := relate(control, false, m.root); r == inside {
+			narrowed.Tree = false
+		}
+		if narrowed.reaches(control) && (c.Op != effect.Chmod || !isHarmlessMode(c.Mode)) {
+			return SafetyControls, controlsWhat
+		}
+	}
+	return "", ""
+}
+
+// isBackup reports whether c only copies a project's settings, under their own
+// name, to a directory where this session's host does not look for them.
+func (m *machine) isBackup(c change, pattern string) bool {
+	dir, name := path.Split(c.real)
+	root, _ := relate(dir, c.Glob, m.root)
+	rest, inHome := m.inHome(dir)
+	looked := root == same || root == above || inHome && (rest == "" || strings.HasPrefix(rest, "/.config/"))
+	return c.Adds && strings.HasPrefix(pattern+"/", name+"/") && !looked
+}
+
+// isHarmlessMode reports whether a chmod mode only adds to what the owner may do.
+func isHarmlessMode(mode string) bool {
+	who, what, adds := strings.Cut(mode, "+")
+	return adds && strings.Trim(what, "rwxX") == "" && (who == "u" || !strings.Contains(what, "w") && strings.Trim(who, "ugoa") == "")
+}

@@ -1,0 +1,152 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+)
+
+// permit is a command pattern and the allow rule that it is from.
+type permit struct {
+	commandPattern
+	rule Rule
+}
+
+// Uncovered returns the script's commands that are neither allowed nor read-only.
+func (s *Subject) Uncovered(rules []Rule) []shell.Command {
+	if s.Script == nil {
+		return nil
+	}
+	_, gaps := s.cover(rules)
+	return gaps
+}
+
+// cover is Uncovered, and also returns the first rule that it needed.
+func (s *Subject) cover(rules []Rule) (used Rule, gaps []shell.Command) {
+	// A rule that is the very script, with no wildcard, leaves nothing to judge.
+	source := strings.TrimSpace(s.Script.Source)
+	for _, r := range rules {
+		if tool, pattern, _ := r.parse(); pattern == source && source != "" && !strings.Contains(source, "*") && isFor(tool, s.Call) {
+			return r, nil
+		}
+	}
+	permits := s.permits(rules)
+	var outer []grant // by depth, for the wrappers of the command in hand
+	for _, c := range s.Script.Commands {
+		depth := len(c.Via)
+		g := grant{command: c}
+		if depth > 0 && depth <= len(outer) && outer[depth-1].extendsTo(c) {
+			g.permit = outer[depth-1].permit
+		} else if g.permit = s.permitFor(c, permits); g.permit == nil && !s.ReadOnly(c) {
+			gaps = append(gaps, c)
+		}
+		if g.permit != nil && used.Raw == "" {
+			used = g.rule
+		}
+		outer = append(outer[:min(depth, len(outer))], g)
+	}
+	if len(s.Script.Hazards) > 0 {
+		gaps = append(gaps, shell.Command{Span: s.Script.Hazards[0].Span})
+	}
+	return used, gaps
+}
+
+// grant is what allowed a command, kept for the commands that it runs in turn.
+type grant struct {
+	*permit
+	command shell.Command
+}
+
+// extendsTo reports whether the rule for a wrapper also allows the command inside.
+// The rule "uv run *" does, since running things is uv's job; "env *" and "find *"
+// do only for a program that they name.
+func (g grant) extendsTo(c shell.Command) bool {
+	outer := g.command
+	// A function that shadows the program also runs commands, but from elsewhere in the script.
+	if g.permit == nil || c.Span.Start <= outer.Span.Start || c.Span.End > outer.Span.End {
+		return false
+	}
+	return !outer.Wraps || len(c.Words) > 0 && slices.ContainsFunc(g.words, c.Words[0].Is) &&
+		len(c.Assigns) == len(outer.Assigns) && len(c.Redirects) == len(outer.Redirects)
+}
+
+// permits returns the command patterns that apply to the script. Those of a rule
+// with several commands apply only to a script of the same shape.
+func (s *Subject) permits(rules []Rule) []permit {
+	var permits []permit
+	for _, r := range rules {
+		tool, pattern, err := r.parse()
+		if err != nil || !isFor(tool, s.Call) {
+			continue
+		}
+		for _, spelling := range spellings(pattern) {
+			if sp, err := parseScript(spelling); err == nil && (len(sp) == 1 || s.hasShape(sp)) {
+				for _, cp := range sp {
+					permits = append(permits, permit{cp, r})
+				}
+			}
+		}
+	}
+	return permits
+}
+
+func (s *Subject) hasShape(sp scriptPattern) bool {
+	for c, joint := range outermost(s.Script) {
+		if len(sp) == 0 || sp[0].joint != joint || !sp[0].runs(c.Words) {
+			return false
+		}
+		sp = sp[1:]
+	}
+	return len(sp) == 0
+}
+
+// permitFor returns the permit that covers c, with its environment and redirections.
+func (s *Subject) permitFor(c shell.Command, permits []permit) *permit {
+	if c.Function {
+		return nil
+	}
+	for i, p := range permits {
+		unset := func(want shell.Assign) bool {
+			return !slices.ContainsFunc(c.Assigns, func(a shell.Assign) bool { return a.Name == want.Name && p.sets(a) })
+		}
+		if !p.runs(c.Words) || slices.ContainsFunc(p.assigns, unset) {
+			continue
+		}
+		// What the rule does not spell must be harmless around any program.
+		if s.ReadOnly(shell.Command{
+			Dirs:      c.Dirs,
+			Assigns:   slices.DeleteFunc(slices.Clone(c.Assigns), p.sets),
+			Redirects: slices.DeleteFunc(slices.Clone(c.Redirects), p.opens),
+		}) {
+			return &permits[i]
+		}
+	}
+	return nil
+}
+
+// runs reports whether words surely are the pattern's command.
+func (cp commandPattern) runs(words []shell.Word) bool {
+	if len(cp.words) == 0 || len(words) == 0 {
+		return len(cp.words) == len(words)
+	}
+	if words[0].Pattern != "" || cp.words[0] != "*" && !match(cp.words[0], words[0].String()) {
+		return false
+	}
+	words = slices.Clone(words)
+	for i, word := range words {
+		if slices.ContainsFunc(cp.words, func(want string) bool { return escapes(want, word) }) {
+			return false
+		}
+		// The pattern writes ~ and globs as String does.
+		if !word.Dynamic && (!word.Glob || slices.Contains(cp.words, word.String())) {
+			words[i] = shell.Literal(word.String())
+		}
+	}
+	// "go test*" takes further arguments, while "rm build/*" takes no other files.
+	pattern := cp.words
+	if last := pattern[len(pattern)-1]; strings.HasSuffix(last, "*") && (len(pattern) == 1 || !strings.Contains(last, "/")) {
+		pattern = append(slices.Clip(pattern), "*")
+	}
+	return shell.Match(pattern, words)
+}

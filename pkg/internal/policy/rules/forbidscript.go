@@ -1,0 +1,221 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+)
+
+// firesOnScript matches a deny or ask pattern against every command that could run.
+func (s *Subject) firesOnScript(pattern string) (part string, best How) {
+	source := s.Script.Source
+	for i, spelling := range spellings(pattern) {
+		sp, err := parseScript(spelling)
+		if err != nil && i == 0 {
+			return source, Malformed
+		} else if err != nil {
+			continue
+		}
+		if c, how := s.find(sp); how > best {
+			part, best = s.Script.Text(c.Span), how
+		}
+		// The * inside "git push * main" must not reach into the next command.
+		inner := strings.Contains(strings.TrimRight(spelling, "*"), "*") && spelling[0] != '*'
+		if best < Matched && (len(sp) > 1 || !inner) && match(fold(spelling), fold(strings.TrimSpace(source))) {
+			return source, Matched
+		}
+		if words := sp[0].words; best == Missed && len(s.Script.Hazards) > 0 && len(words) > 0 && strings.Contains(source, words[0]) {
+			part, best = s.Script.Text(s.Script.Hazards[0].Span), Perhaps
+		}
+	}
+	return part, best
+}
+
+// find looks for the pattern's commands in the script, in order, and returns the last.
+func (s *Subject) find(sp scriptPattern) (found shell.Command, best How) {
+	for _, c := range s.Script.Commands {
+		how := s.resembles(sp[0], c)
+		switch {
+		case len(sp) > 1 && how == Matched:
+			sp = sp[1:]
+		case len(sp) > 1:
+		case how == Matched:
+			return c, how
+		case how > best && !s.ReadOnly(c):
+			found, best = c, how
+		}
+	}
+	return found, best
+}
+
+// resembles reports whether c does what the pattern describes, however it is spelled.
+func (s *Subject) resembles(cp commandPattern, c shell.Command) How {
+	for _, want := range cp.assigns {
+		if !slices.ContainsFunc(c.Assigns, func(a shell.Assign) bool { return a.Name == want.Name && s.alike(want.Value.String(), a.Value) }) {
+			return Missed
+		}
+	}
+	for _, want := range cp.redirects {
+		if !slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool {
+			return r.Writes() == want.Writes() && s.alike(want.Target.String(), r.Target)
+		}) {
+			return Missed
+		}
+	}
+	if len(cp.words) == 0 || len(c.Words) == 0 {
+		return matchedIf(len(cp.words) == 0 || len(cp.words) == 1 && cp.words[0] == "*")
+	}
+
+	want, program := s.plain(cp.words[0]), c.Words[0]
+	name := path.Base(s.plain(program.String()))
+	if !strings.Contains(want, "*") {
+		want = path.Base(want)
+	} else if strings.Contains(want, "/") {
+		name = s.plain(program.String())
+	}
+	switch {
+	case strings.Contains(want, "*") || want == name:
+		if s.readsLike(want, cp.words[1:], name, c.Args()) {
+			return Matched
+		} else if !match(want, name) {
+			return Missed
+		}
+		return s.arguments(cp.words[1:], name, c.Args())
+	case program.Splits && path.Base(program.Pattern) == "*":
+		return Perhaps
+	case program.Pattern != "" && expandsTo(path.Base(program.Pattern), want):
+		return min(s.arguments(cp.words[1:], want, c.Args()), Perhaps)
+	}
+	return Missed
+}
+
+// plain folds a word and writes out the home directory in it.
+func (s *Subject) plain(word string) string {
+	if rest, ok := below("$HOME", word); ok {
+		word = s.Home + rest
+	}
+	if len(word) > 1 {
+		word = strings.TrimSuffix(word, "/")
+	}
+	return fold(word)
+}
+
+func (s *Subject) alike(want string, word shell.Word) bool {
+	return match(s.plain(want), s.plain(word.String()))
+}
+
+// readsLike compares a pattern and a command as lines of text, so that a * can span words.
+func (s *Subject) readsLike(wantName string, want []string, name string, args []shell.Word) bool {
+	var pattern, line strings.Builder
+	pattern.WriteString(wantName)
+	for _, word := range want {
+		pattern.WriteString(" " + s.plain(word))
+	}
+	line.WriteString(name)
+	for _, arg := range args {
+		line.WriteString(" " + s.plain(arg.String()))
+	}
+	return match(pattern.String(), line.String()) || match(strings.TrimSuffix(pattern.String(), " *"), line.String())
+}
+
+// arguments compares as the program would: the pattern's flags may stand anywhere,
+// and other options may come before or between its operands.
+func (s *Subject) arguments(want []string, program string, args []shell.Word) How {
+	var operands []string
+	for _, word := range want {
+		if !isFlag(word) {
+			operands = append(operands, word)
+		} else if !hasFlag(args, fold(word)) {
+			return Missed
+		}
+	}
+	if n := len(want); n > 0 && want[n-1] != "*" && strings.HasSuffix(want[n-1], "*") {
+		operands = append(operands, "*")
+	}
+	m := operandMatcher{s, operands, program, len(operands) < len(want)}
+	switch {
+	case m.run(args, false):
+		return Matched
+	case slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.Pattern != "" }) && m.run(args, true):
+		return Perhaps
+	}
+	return Missed
+}
+
+func isFlag(word string) bool { return len(word) > 1 && (word[0] == '-' || word[0] == '+') }
+
+// hasFlag reports whether args hold the flag: -rf is in "-f -r", and --force in "--force=yes".
+func hasFlag(args []shell.Word, flag string) bool {
+	var letters strings.Builder
+	for _, arg := range args {
+		word := fold(arg.String())
+		if name, _, _ := strings.Cut(word, "="); match(flag, word) || match(flag, name) {
+			return true
+		}
+		if isFlag(word) && word[1] != '-' {
+			letters.WriteString(word[1:])
+		}
+	}
+	cluster := strings.TrimSuffix(flag[1:], "*")
+	return flag[0] == '-' && cluster != "" && len(cluster) <= 3 &&
+		!strings.ContainsFunc(cluster, func(r rune) bool { return !isAlnum(r) || !strings.ContainsRune(letters.String(), r) })
+}
+
+// operandMatcher finds a pattern's operands among options that may or may not take a value.
+type operandMatcher struct {
+	*Subject
+	want    []string
+	program string
+	flags   bool // the pattern has flags, so options may also come last
+}
+
+// run follows every reading of args at once. If guess is set, a word that is not
+// known until run time stands for any operand that it could be.
+func (m operandMatcher) run(args []shell.Word, guess bool) bool {
+	// at[i] says that the words so far can stand for want[:i].
+	at := make([]bool, len(m.want)+1)
+	at[0] = true
+	next := make([]bool, len(at))
+	for n, arg := range args {
+		option, surely, perhaps := isFlag(arg.Text), false, false
+		if n > 0 {
+			surely, perhaps = takesValue(m.program, args[n-1].Text)
+		}
+		for i, want := range m.want {
+			switch {
+			case !at[i]:
+				continue
+			case want == "*":
+				next[i], at[i+1] = true, true
+			case guess && arg.Splits:
+				return true
+			case !surely && (m.alike(want, arg) || guess && !perhaps && arg.Pattern != "" && expandsTo(arg.Pattern, want)):
+				next[i+1] = true
+			}
+			next[i] = next[i] || option || perhaps
+		}
+		last := len(m.want)
+		next[last] = next[last] || at[last] && option && m.flags
+		at, next = next, at
+		clear(next)
+	}
+	for i, want := range m.want {
+		at[i+1] = at[i+1] || at[i] && want == "*"
+	}
+	return at[len(m.want)]
+}
+
+// takesValue reports whether the word after an option surely or perhaps is its
+// value. Only git's are known, so that "git --no-pager stash push" is no push.
+func takesValue(program, option string) (surely, perhaps bool) {
+	switch {
+	case !isFlag(option) || option == "--" || strings.Contains(option, "="):
+		return false, false
+	case program != "git":
+		return false, true
+	}
+	surely = among(" -C -c --git-dir --work-tree --namespace --config-env --attr-source ", option)
+	return surely, !among(" -p -P --paginate --no-pager --bare --no-optional-locks --no-replace-objects --literal-pathspecs ", option)
+}

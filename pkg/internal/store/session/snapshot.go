@@ -1,0 +1,78 @@
+package session
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/turn/plan"
+)
+
+// Branch holds the settings that follow a conversation's history: a host that
+// can rewind or fork a chat keeps a snapshot of them in each branch. The guard's
+// switch is not among them, so going back never reopens a maintenance window.
+type Branch struct {
+	Mode  Choice[mode.Mode] `json:"mode,omitzero"`
+	Depth Choice[int]       `json:"depth,omitzero"`
+	Done  Choice[bool]      `json:"done,omitzero"`
+	Plan  Choice[plan.Plan] `json:"plan,omitzero"`
+	// Halted is when plan mode was last chosen, which stops an older plan's execution.
+	Halted Stamp `json:"halted,omitzero"`
+}
+
+type snapshot struct {
+	Version int `json:"version"`
+	Branch
+}
+
+// Snapshot returns b as text for a host to keep; it is empty if nothing was chosen.
+func (b Branch) Snapshot() string {
+	if b.latest() == 0 {
+		return ""
+	}
+	return string(encode(snapshot{version, b}))
+}
+
+func (b Branch) latest() Stamp { return max(b.Mode.At, b.Depth.At, b.Done.At, b.Plan.At) }
+
+// Snapshot returns the conversation's branch for the host to keep.
+func (s *State) Snapshot() string {
+	text := s.Conversation.Snapshot()
+	s.Conversation.Saved = Digest(text)
+	return text
+}
+
+// Restore returns the conversation to a snapshot. The one last handed out changes
+// nothing: the host has not moved, and a terminal may have made choices since.
+func (s *State) Restore(text string) error {
+	if Digest(text) == s.Conversation.Saved {
+		return nil
+	}
+	var saved snapshot
+	if text != "" {
+		if err := decode([]byte(text), &saved, &saved.Version); err != nil {
+			return fmt.Errorf("the saved state of this branch %w", err)
+		}
+	}
+	s.Conversation.Branch = saved.Branch
+	// The snapshot may come from a machine whose clock runs ahead.
+	s.Session.Clock = max(s.Session.Clock, saved.latest())
+	return nil
+}
+
+// Digest returns a fingerprint of parts, fit for a file name.
+func Digest(parts ...string) string {
+	sum := sha256.Sum256(encode(parts))
+	return hex.EncodeToString(sum[:16])
+}
+
+// encode is for this package's own types, which always have a JSON form.
+func encode(v any) []byte {
+	data, err := json.Marshal(v)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}

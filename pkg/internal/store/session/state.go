@@ -1,0 +1,113 @@
+// Package session stores what pmode remembers between calls.
+//
+// A session belongs to a project and is shared by every terminal and Makefile in
+// it. A conversation is one chat in a host, attached to a session. Both hold
+// [Settings], each stamped with the moment it was chosen, and [State] says which
+// one is in force. A switch in a terminal thus reaches every conversation by
+// writing one file, and a tool call reads two files however many there are.
+package session
+
+import (
+	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/config"
+)
+
+// Session is the content of a session's file.
+type Session struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"` // as given by the user, or the project's root
+	Settings
+	Clock Stamp `json:"clock,omitzero"` // the latest stamp given out
+	// Released ends every plan mode that a conversation chose before it.
+	Released Stamp `json:"released,omitzero"`
+	// Reloaded outdates every config that a conversation pinned before it.
+	Reloaded  Stamp      `json:"reloaded,omitzero"`
+	Approvals []Approval `json:"approvals,omitempty"`
+	Started   int        `json:"started,omitzero"` // conversations, ever
+	Latest    Latest     `json:"latest,omitzero"`
+}
+
+// Conversation is the content of a conversation's file.
+type Conversation struct {
+	Version int    `json:"version"`
+	ID      string `json:"id"`
+	Host    string `json:"host"`
+	Root    string `json:"root"` // the project where it began
+	Dir     string `json:"dir"`  // and the directory
+	Settings
+	Pinned Choice[config.Config] `json:"pinned,omitzero"`
+	Log    decisionlog.Location  `json:"log,omitzero"`
+	Turn   Turn                  `json:"turn,omitzero"`
+	// Told and Saved are digests of the last briefing that the model got and of
+	// the last snapshot that the host got.
+	Told  string `json:"told,omitempty"`
+	Saved string `json:"saved,omitempty"`
+}
+
+// Settings is what a session and a conversation both hold.
+type Settings struct {
+	Branch
+	Guard Choice[bool] `json:"guard,omitzero"`
+	Tally gate.Tally   `json:"tally,omitzero"`
+}
+
+// Turn is what happened since the user's last prompt.
+type Turn struct {
+	FollowUps int  `json:"followUps,omitzero"`
+	Worked    bool `json:"worked,omitzero"`   // a call was allowed since the last follow-up
+	Awaiting  bool `json:"awaiting,omitzero"` // a call waits for `pmode approve`
+}
+
+// State is a session and, optionally, one of its conversations. Its methods read
+// the settings in force, and change the conversation's if there is one.
+type State struct {
+	Session      Session
+	Conversation *Conversation
+	// New reports that the conversation has never been saved.
+	New bool
+	// Root is the project: the conversation's, else the caller's.
+	Root string
+	// Config supplies whatever nobody has chosen. The store leaves it to the caller.
+	Config config.Config
+	// Override, if set, is the mode for this process alone. It is never saved.
+	Override mode.Mode
+}
+
+func (s *State) own() *Settings {
+	if s.Conversation != nil {
+		return &s.Conversation.Settings
+	}
+	return &s.Session.Settings
+}
+
+// Tally returns the conversation's counters, or else the whole session's.
+func (s *State) Tally() gate.Tally { return s.own().Tally }
+
+// Count applies change to the counters of the session and of the conversation.
+func (s *State) Count(change func(*gate.Tally)) {
+	change(&s.Session.Tally)
+	if s.Conversation != nil {
+		change(&s.Conversation.Tally)
+	}
+}
+
+// ResetTally clears the counters that Tally returns.
+func (s *State) ResetTally() { s.own().Tally = gate.Tally{} }
+
+// Pin makes c the conversation's config until the next reload.
+func (s *State) Pin(c config.Config) {
+	s.Conversation.Pinned = choose(s, c)
+}
+
+// Pinned returns the conversation's config, and whether no reload has outdated it.
+func (s *State) Pinned() (c *config.Config, current bool) {
+	if s.Conversation == nil || !s.Conversation.Pinned.made() {
+		return nil, false
+	}
+	return &s.Conversation.Pinned.Value, s.Conversation.Pinned.At > s.Session.Reloaded
+}
+
+// Reload outdates the pinned config of every conversation in the session.
+func (s *State) Reload() { s.Session.Reloaded = s.stamp() }
