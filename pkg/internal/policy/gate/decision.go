@@ -1,5 +1,7 @@
 package gate
 
+import "github.com/pmode/pmode/pkg/internal/bash/effect"
+
 // Outcome is what should happen to a call.
 type Outcome string
 
@@ -44,6 +46,17 @@ type Decision struct {
 	// Suggested holds, for an ask, the narrow allow rules that would together end
 	// such prompts. It is empty where no rule would, or none would be safe.
 	Suggested []string `json:"suggestedRules,omitempty"`
+
+	Analysis Analysis `json:"-"`
+}
+
+// Analysis is what the gate found out about a call, whichever layer decided.
+type Analysis struct {
+	// ReadOnly reports that the call is proved to change no file.
+	ReadOnly bool
+	// Accesses holds the paths that the call is seen to touch. A command that is not
+	// read-only may touch others.
+	Accesses []effect.Access
 }
 
 // Layer is what one row of the gate made of a call.

@@ -41,6 +41,12 @@ var layers = []layer{
 
 // decide takes the call through the layers, and reports each to trace if that is set.
 func (q *inquiry) decide(trace func(Layer)) Decision {
+	d := q.descend(trace)
+	d.Analysis = Analysis{ReadOnly: q.onlyReads(), Accesses: q.accesses}
+	return d
+}
+
+func (q *inquiry) descend(trace func(Layer)) Decision {
 	var held, d Decision
 	for _, l := range layers {
 		if l.guard && q.gate.GuardOff {
@@ -109,10 +115,15 @@ func (q *inquiry) inspect() Decision {
 	return Decision{}
 }
 
+func (q *inquiry) onlyReads() bool {
+	kind := q.Call.Kind
+	return q.problem == "" && (kind.Reads() || kind == call.Meta || kind == call.Inspect || q.verdict.ReadOnly)
+}
+
 func (q *inquiry) readOnly() Decision {
 	g := q.gate
 	switch kind := q.Call.Kind; {
-	case q.problem != "" || !kind.Reads() && kind != call.Meta && !q.verdict.ReadOnly:
+	case !q.onlyReads():
 		return Decision{Reason: q.objection()}
 	case g.ClassifyReadOnlyTools && g.Mode == mode.Auto && g.Review != nil && !g.GuardOff && g.Broken == "":
 		return Decision{Reason: "it only reads, but classifyReadOnlyTools has reads reviewed"}
