@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"iter"
 
-	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Type says what happened in a conversation.
@@ -59,7 +59,7 @@ type Event struct {
 	// the project, and is ignored from then on.
 	Dir string `json:"cwd"`
 	// Log says where the host wants the decision log.
-	Log decisionlog.Location `json:"-"`
+	Log session.LogLocation `json:"-"`
 	// Planning says that the host's own plan mode is on. It counts as pmode's.
 	Planning bool `json:"planning"`
 

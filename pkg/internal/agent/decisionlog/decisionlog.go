@@ -16,11 +16,12 @@ import (
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Log is one conversation's log.
 type Log struct {
-	Location       Location
+	Location       session.LogLocation
 	StateDir       string // pmode's state folder
 	Cwd            string // where the conversation began
 	ConversationID string

@@ -13,10 +13,11 @@ import (
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 func TestPath(t *testing.T) {
-	for at, want := range map[Location]string{
+	for at, want := range map[session.LogLocation]string{
 		{SessionFile: "/s/a.jsonl", SessionDir: "/d"}: "/s/a-pi-automode.jsonl",
 		{SessionDir: "/d", AgentDir: "/pi"}:           "/d/id-pi-automode.jsonl",
 		{SessionDir: "d", AgentDir: "/pi"}:            "/pi/extensions/pi-automode/logs/--srv-my app--/1970-01-01/id-pi-automode.jsonl",

@@ -11,14 +11,6 @@ import (
 
 const piSuffix = "-pi-automode"
 
-// Location says where a host wants a conversation's log. The first field that
-// holds an absolute path decides. The zero Location is pmode's own log folder.
-type Location struct {
-	SessionFile string `json:"sessionFile,omitempty"` // pi's session file
-	SessionDir  string `json:"sessionDir,omitempty"`  // pi's folder of sessions
-	AgentDir    string `json:"agentDir,omitempty"`    // pi's own folder, for a session kept in memory
-}
-
 // Path returns the file that takes the entries written at now.
 func (l Log) Path(now time.Time) string {
 	at, id := l.Location, fileID(l.ConversationID)

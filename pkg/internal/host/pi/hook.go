@@ -4,11 +4,11 @@ package pi
 
 import (
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
 	"github.com/pmode/pmode/pkg/internal/host/shim"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Host is pi.
@@ -38,7 +38,7 @@ func (Host) Answer(x host.Exchange) (any, error) {
 		return nil, err
 	}
 	e := p.Event.Event
-	e.Log = decisionlog.Location{SessionFile: p.SessionFile, SessionDir: p.SessionDir, AgentDir: agentDir(x.Env)}
+	e.Log = session.LogLocation{SessionFile: p.SessionFile, SessionDir: p.SessionDir, AgentDir: agentDir(x.Env)}
 	if len(p.Legacy) > 0 {
 		e.Snapshot = new(legacyBranch(p.Legacy).Snapshot())
 	}

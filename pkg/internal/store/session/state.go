@@ -8,7 +8,6 @@
 package session
 
 import (
-	"github.com/pmode/pmode/pkg/internal/agent/decisionlog"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/config"
@@ -38,12 +37,20 @@ type Conversation struct {
 	Dir     string `json:"dir"`  // and the directory
 	Settings
 	Pinned Choice[config.Config] `json:"pinned,omitzero"`
-	Log    decisionlog.Location  `json:"log,omitzero"`
+	Log    LogLocation           `json:"log,omitzero"`
 	Turn   Turn                  `json:"turn,omitzero"`
 	// Told and Saved are digests of the last briefing that the model got and of
 	// the last snapshot that the host got.
 	Told  string `json:"told,omitempty"`
 	Saved string `json:"saved,omitempty"`
+}
+
+// LogLocation says where a host wants a conversation's log. The first field that
+// holds an absolute path decides. The zero LogLocation is pmode's own log folder.
+type LogLocation struct {
+	SessionFile string `json:"sessionFile,omitempty"` // pi's session file
+	SessionDir  string `json:"sessionDir,omitempty"`  // pi's folder of sessions
+	AgentDir    string `json:"agentDir,omitempty"`    // pi's own folder, for a session kept in memory
 }
 
 // Settings is what a session and a conversation both hold.
