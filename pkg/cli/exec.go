@@ -59,13 +59,11 @@ func (a *app) runExec(ctx context.Context, line execLine, noAsk bool) error {
 	if err != nil {
 		return err
 	}
-	r := a.admit(ctx, s, agent.Event{
-		Type:         agent.Call,
-		Conversation: s.ref.Conversation,
-		Dir:          s.dir,
-		Call:         call.Call{Tool: "bash", Kind: call.Shell, Command: line.command},
-		NoAsk:        noAsk,
-	})
+	from := agent.Sender{Conversation: s.ref.Conversation, Dir: s.dir, Abilities: agent.Notify}
+	if noAsk {
+		from.Asking = agent.AskNever
+	}
+	r := a.admit(ctx, s, from, agent.Call{Call: call.Call{Tool: "bash", Kind: call.Shell, Command: line.command}})
 	for _, message := range []string{r.Notice, r.Error} {
 		if message != "" {
 			a.warn("pmode: %s", message)
@@ -87,14 +85,14 @@ func (a *app) runExec(ctx context.Context, line execLine, noAsk bool) error {
 }
 
 // admit puts a call through the gate, and asks on the terminal if there is one.
-func (a *app) admit(ctx context.Context, s scope, e agent.Event) agent.Reply {
+func (a *app) admit(ctx context.Context, s scope, from agent.Sender, e agent.Call) agent.Reply {
 	tty, err := ui.OpenTTY()
 	if err != nil {
-		return s.Handle(ctx, e)
+		return s.Handle(ctx, from, e)
 	}
 	defer tty.Close()
-	e.Asker = agent.Dialog
-	r := s.Handle(ctx, e)
+	from.Abilities |= agent.Dialog
+	r := s.Handle(ctx, from, e)
 	if r.Outcome != gate.Ask {
 		return r
 	}
@@ -103,7 +101,7 @@ func (a *app) admit(ctx context.Context, s scope, e agent.Event) agent.Reply {
 	}
 	// A job that asked meanwhile may have been answered with "always allow".
 	if r.Kind == gate.KindDefault {
-		if r = s.Handle(ctx, e); r.Outcome != gate.Ask {
+		if r = s.Handle(ctx, from, e); r.Outcome != gate.Ask {
 			return r
 		}
 	}
@@ -112,5 +110,5 @@ func (a *app) admit(ctx context.Context, s scope, e agent.Event) agent.Reply {
 		choice = ""
 	}
 	e.Answer = &agent.Answer{Choice: cmp.Or(choice, agent.ChoiceBlock), Reason: r.Reason}
-	return s.Handle(ctx, e)
+	return s.Handle(ctx, from, e)
 }

@@ -12,6 +12,7 @@ import (
 
 func newHookCmd(a *app) *cobra.Command {
 	var hook host.Hook
+	var noAsk bool
 	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer one event from a host",
@@ -21,9 +22,14 @@ generic is a host-neutral format for any other agent.`,
 		Example:   `  echo '{"type":"call","conversation":"c1","call":{"kind":"bash","command":"ls"}}' | pmode hook generic`,
 		Args:      argCount(1, 1),
 		ValidArgs: hostNames[host.Host](),
-		RunE:      func(cmd *cobra.Command, args []string) error { return a.runHook(cmd.Context(), hook, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if noAsk {
+				hook.Asking = agent.AskNever
+			}
+			return a.runHook(cmd.Context(), hook, args[0])
+		},
 	}
-	cmd.Flags().BoolVar(&hook.NoAsk, "no-ask", false, "leave default mode's prompt to the host")
+	cmd.Flags().BoolVar(&noAsk, "no-ask", false, "leave default mode's prompt to the host")
 	cmd.Flags().BoolVar(&hook.NeverBlock, "never-block", false, "the event is no tool call, so stay silent on failure")
 	return cmd
 }

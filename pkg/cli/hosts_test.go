@@ -26,9 +26,9 @@ func FuzzHosts(f *testing.F) {
 		}
 		for _, h := range hosts() {
 			var kinds []call.Kind
-			reply, _ := h.Answer(host.Exchange{Env: env, Payload: payload, Handle: func(e agent.Event) agent.Reply {
-				if e.Type == agent.Call {
-					kinds = append(kinds, e.Call.Kind)
+			reply, _ := h.Answer(host.Exchange{Env: env, Payload: payload, Handle: func(_ agent.Sender, e agent.Event) agent.Reply {
+				if c, ok := e.(agent.Call); ok {
+					kinds = append(kinds, c.Kind)
 				}
 				return agent.Reply{Decision: gate.Decision{Outcome: gate.Block}, Message: "no"}
 			}})

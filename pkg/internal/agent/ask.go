@@ -25,19 +25,19 @@ const (
 
 // resolve settles an ask by the user's answer or an earlier approval, or else
 // prepares the question.
-func resolve(st *session.State, e Event, r *Reply) {
-	now := time.Now()
+func (j *judgement) resolve(st *session.State, r *Reply) {
+	now, e := time.Now(), j.call
 	switch {
 	case e.Answer != nil:
 		answer(st, e.Answer.Choice, r)
-	case e.NoAsk && r.Kind == gate.KindDefault:
+	case j.from.hostAsks() && r.Kind == gate.KindDefault:
 		r.Outcome, r.Reason, r.Deferred = gate.Allow, "default mode's prompt is left to pmode's caller", true
 	case st.Spend(now, e.Call):
 		r.Outcome, r.Reason = gate.Allow, "the user approved it with `pmode approve`"
-	case e.Asker == Dialog:
-		r.Message = fmt.Sprintf("%s: %s\n\n%s", text.Line(e.Call.Tool), shown(e.Call.Subject()), r.Reason)
+	case j.from.can(Dialog):
+		r.Message = fmt.Sprintf("%s: %s\n\n%s", text.Line(e.Tool), shown(e.Subject()), r.Reason)
 		r.Choices = askChoices(st, r.Decision)
-	case e.Asker == HostPrompt:
+	case j.from.can(Ask):
 		r.Message = signature + r.Reason + ruleHint(r.Suggested)
 	default:
 		r.Outcome = gate.Block
@@ -107,10 +107,9 @@ func Approve(id string, always *[]string) Action {
 			}
 		}
 		a.Grant(now)
-		newTurn(st)
 		r.say("Approved once, for the next %v minutes: %s", session.ApprovalLife.Minutes(), text.Line(a.Summary))
 		r.Send = signature + "The user approved this call. Repeat it exactly: " + text.Line(a.Summary)
-		return nil
+		return newTurn(st, r)
 	}
 }
 

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"time"
@@ -42,120 +41,130 @@ func unreviewed(reason string) func(call.Call) gate.Decision {
 	}
 }
 
-// verdict is the gate's decision and the state that it was made in.
-type verdict struct {
-	gate.Decision
-	st     *session.State
-	review *reviewer.Result // nil unless the reviewer was consulted
+// judgement is a call on its way through three steps: the gate decides, an ask is
+// settled, and the outcome is recorded.
+type judgement struct {
+	visit
+	call     Call
+	st       *session.State   // as it was when the gate decided
+	decision gate.Decision    // the gate's own
+	review   *reviewer.Result // nil unless the reviewer was consulted
 }
 
-// call decides first and records afterwards, so that no lock is held while the
-// reviewer thinks.
-func (s *Supervisor) call(ctx context.Context, ref session.Ref, e Event) Reply {
-	e.Call.Dir = cmp.Or(e.Call.Dir, e.Dir)
-	if !filepath.IsAbs(e.Call.Dir) {
-		e.Call.Dir = filepath.Join(e.Dir, e.Call.Dir)
+func (e Call) handle(ctx context.Context, v visit) (Reply, error) {
+	if !filepath.IsAbs(e.Dir) {
+		e.Dir = filepath.Join(v.from.Dir, e.Dir)
 	}
-	st, err := s.Read(ref)
-	if err != nil {
-		st = s.unreadable(ref)
-	}
-	enter(st, e)
-	v := s.decide(ctx, st, e, err)
+	j := &judgement{visit: v, call: e}
 
-	r := Reply{Decision: v.Decision}
-	if err == nil && v.Kind != gate.KindInspect {
-		r, err = s.apply(ctx, ref, e, s.settle(ctx, v, e))
+	// No lock is held yet, since the reviewer may think for long.
+	var err error
+	if j.st, err = v.Read(v.ref); err != nil {
+		j.st = v.unreadable()
+	}
+	v.enter(j.st)
+	j.decision = j.decide(ctx, j.st, e.Answer, err)
+
+	r := Reply{Decision: j.decision}
+	if err == nil && r.Kind != gate.KindInspect {
+		r, err = v.apply(ctx, j.settle(ctx), j.count)
 	}
 	if err == nil && e.Served != nil && r.Outcome != gate.Block {
-		err = s.Store.Offer(e.Served.key(st.Root), e.Conversation)
+		err = v.Store.Offer(e.Served.key(j.st.Root), v.from.Conversation)
 	}
 	if err != nil {
-		r = unrecorded(v, err)
+		r = unrecorded(j.decision, err)
 	}
 	if r.Outcome == gate.Block && r.Message == "" {
-		r.Message = blockMessage(r.Decision, advice(st, r.Decision))
+		r.Message = blockMessage(r.Decision, advice(j.st, r.Decision))
 	}
-	if e.Answer != nil && e.Answer.Choice == choiceAlways && r.Outcome == gate.Allow {
-		ref.Root = st.Root
-		// The call itself was approved, whatever becomes of the rules.
-		notice, err := s.AllowAlways(ctx, ref, v.Suggested)
-		if r.say("%s", notice); err != nil {
-			r.Error = err.Error()
+	return r, j.record(ctx, &r)
+}
+
+// decide asks the gate. After an answer, the reviewer is not consulted again.
+func (j *judgement) decide(ctx context.Context, st *session.State, answer *Answer, broken error) gate.Decision {
+	g := j.Gate(st)
+	g.AskBeforeLoosening = j.from.Conversation == ""
+	if broken != nil {
+		g.Broken = broken.Error()
+	}
+	switch {
+	case g.Review == nil:
+	case answer != nil:
+		g.Review = unreviewed(answer.Reason)
+	default:
+		g.Review = func(c call.Call) gate.Decision {
+			j.review = j.consult(ctx, c)
+			return j.review.Decision
 		}
 	}
-	// A review is logged at once, since the answer comes in another process.
-	if r.Kind != gate.KindInspect && (!awaitsAnswer(e, r.Decision) || v.review != nil) {
-		s.log(v, e, r.Decision)
-	}
-	return r
+	return g.Decide(j.call.Call)
 }
+
+// settle returns the action that turns the gate's decision into the final one.
+func (j *judgement) settle(ctx context.Context) Action {
+	return func(st *session.State, r *Reply) error {
+		r.Decision = j.decision
+		if st.Mode() != j.st.Mode() && r.Outcome != gate.Block {
+			r.Decision = j.decide(ctx, st, &Answer{Reason: "the mode changed while the call was being checked"}, nil)
+		}
+		if r.Outcome == gate.Ask {
+			j.resolve(st, r)
+		}
+		return nil
+	}
+}
+
+// count is the action that keeps the final decision in the state.
+func (j *judgement) count(st *session.State, r *Reply) error {
+	st.Count(func(t *gate.Tally) {
+		if j.review != nil {
+			t.Reviewed(j.review.Decision)
+		}
+		if !j.awaitsAnswer(r) {
+			t.Record(time.Now(), j.call.Call, r.Decision)
+		}
+	})
+	if r.Outcome == gate.Allow && st.Conversation != nil {
+		st.Conversation.Turn.Worked = true
+	}
+	return nil
+}
+
+// record keeps the final decision outside the state. A failure here does not change it.
+func (j *judgement) record(ctx context.Context, r *Reply) error {
+	// A review is logged at once, since the answer comes in another process.
+	if r.Kind != gate.KindInspect && (!j.awaitsAnswer(r) || j.review != nil) {
+		j.log(r.Decision)
+	}
+	if j.call.Answer == nil || j.call.Answer.Choice != choiceAlways || r.Outcome != gate.Allow {
+		return nil
+	}
+	ref := j.ref
+	ref.Root = j.st.Root
+	notice, err := j.AllowAlways(ctx, ref, j.decision.Suggested)
+	r.say("%s", notice)
+	return err
+}
+
+// awaitsAnswer reports whether the call will come back, to be recorded then.
+func (j *judgement) awaitsAnswer(r *Reply) bool { return r.Outcome == gate.Ask && j.from.can(Dialog) }
 
 // unreadable stands in for a state that cannot be read, so that the config's rules
 // still apply to the reads that pass.
-func (s *Supervisor) unreadable(ref session.Ref) *session.State {
-	st := &session.State{Root: ref.Root, Config: s.Loader(ref.Root).Load()}
-	if ref.Conversation != "" {
-		st.Conversation = &session.Conversation{ID: ref.Conversation}
+func (v visit) unreadable() *session.State {
+	st := &session.State{Root: v.ref.Root, Config: v.Loader(v.ref.Root).Load()}
+	if v.ref.Conversation != "" {
+		st.Conversation = &session.Conversation{ID: v.ref.Conversation}
 	}
 	return st
 }
 
 // unrecorded is the reply when the state cannot be read or saved: reads pass, and
 // whatever else would have run is blocked.
-func unrecorded(v verdict, err error) Reply {
-	if v.Outcome == gate.Block || v.Kind == gate.KindReadOnly || v.Kind == gate.KindInspect {
-		return Reply{Decision: v.Decision, Error: err.Error()}
+func unrecorded(d gate.Decision, err error) Reply {
+	if d.Outcome == gate.Block || d.Kind == gate.KindReadOnly || d.Kind == gate.KindInspect {
+		return Reply{Decision: d, Error: err.Error()}
 	}
 	return Reply{Decision: gate.Decision{Outcome: gate.Block, Kind: gate.KindSetup, Reason: err.Error()}}
 }
-
-func (s *Supervisor) decide(ctx context.Context, st *session.State, e Event, broken error) verdict {
-	v, g := verdict{st: st}, s.Gate(st)
-	g.AskBeforeLoosening = e.Conversation == ""
-	if broken != nil {
-		g.Broken = broken.Error()
-	}
-	switch {
-	case g.Review == nil:
-	case e.Answer != nil:
-		g.Review = unreviewed(e.Answer.Reason)
-	default:
-		g.Review = func(c call.Call) gate.Decision {
-			v.review = s.review(ctx, st, e, c)
-			return v.review.Decision
-		}
-	}
-	v.Decision = g.Decide(e.Call)
-	return v
-}
-
-// settle turns the gate's decision into the final one, and counts it.
-func (s *Supervisor) settle(ctx context.Context, v verdict, e Event) Action {
-	return func(st *session.State, r *Reply) error {
-		r.Decision = v.Decision
-		if st.Mode() != v.st.Mode() && v.Outcome != gate.Block {
-			again := e
-			again.Answer = &Answer{Reason: "the mode changed while the call was being checked"}
-			r.Decision = s.decide(ctx, st, again, nil).Decision
-		}
-		if r.Outcome == gate.Ask {
-			resolve(st, e, r)
-		}
-		st.Count(func(t *gate.Tally) {
-			if v.review != nil {
-				t.Reviewed(v.review.Decision)
-			}
-			if !awaitsAnswer(e, r.Decision) {
-				t.Record(time.Now(), e.Call, r.Decision)
-			}
-		})
-		if r.Outcome == gate.Allow && st.Conversation != nil {
-			st.Conversation.Turn.Worked = true
-		}
-		return nil
-	}
-}
-
-// awaitsAnswer reports whether the call will come back, to be recorded then.
-func awaitsAnswer(e Event, d gate.Decision) bool { return d.Outcome == gate.Ask && e.Asker == Dialog }

@@ -12,20 +12,19 @@ import (
 	"github.com/pmode/pmode/pkg/internal/turn/control"
 )
 
-// command runs what the user typed or chose in a host's own UI.
-func (s *Supervisor) command(ctx context.Context, ref session.Ref, e Event) (Reply, error) {
-	arg := strings.TrimSpace(e.Text)
+func (e Command) handle(ctx context.Context, v visit) (Reply, error) {
+	arg := strings.TrimSpace(e.Arg)
 	var action Action
 	var err error
 	if e.Name == "automode" {
-		action, err = s.parseGuardCommand(arg)
+		action, err = v.parseGuardCommand(arg)
 	} else {
 		action, err = parseCommand(e.Name, arg)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.apply(ctx, ref, e, action)
+	return v.apply(ctx, action)
 }
 
 // parseCommand covers the control prompts, and the commands that only a host's

@@ -29,10 +29,10 @@ func (s *Supervisor) logOf(st *session.State) decisionlog.Log {
 }
 
 // log records what became of a call. A failed write never changes a decision.
-func (s *Supervisor) log(v verdict, e Event, final gate.Decision) {
-	record := decisionlog.Record{Call: e.Call, Mode: v.st.Mode(), Decision: final}
-	if v.review != nil {
-		record.Review = &v.review.Trace
+func (j *judgement) log(final gate.Decision) {
+	record := decisionlog.Record{Call: j.call.Call, Mode: j.st.Mode(), Decision: final}
+	if j.review != nil {
+		record.Review = &j.review.Trace
 	}
-	_ = s.logOf(v.st).Append(time.Now(), record)
+	_ = j.logOf(j.st).Append(time.Now(), record)
 }

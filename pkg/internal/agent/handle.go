@@ -10,39 +10,24 @@ import (
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
-	"github.com/pmode/pmode/pkg/internal/turn/control"
-	"github.com/pmode/pmode/pkg/internal/turn/followup"
 	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
+// visit is the handling of one event.
+type visit struct {
+	*Supervisor
+	from  Sender
+	ref   session.Ref
+	event Event
+}
+
 // Handle answers an event. A failure blocks a call that is not a read; for every
-// other event it is only reported, so that the conversation can go on.
-func (s *Supervisor) Handle(ctx context.Context, e Event) Reply {
-	ref := s.Ref(e.Dir, e.Conversation)
-	var r Reply
-	var err error
-	switch e.Type {
-	case Call:
-		r = s.call(ctx, ref, e)
-	case Prompt:
-		r, err = s.prompt(ctx, ref, e)
-	case Command:
-		r, err = s.command(ctx, ref, e)
-	case Tool:
-		r, err = s.tool(ctx, ref, e)
-	case Start, Restore:
-		r, err = s.apply(ctx, ref, e, s.start(e))
-	case Text:
-		r, err = s.apply(ctx, ref, e, markSteps(e.Text))
-	case Propose:
-		r, err = s.apply(ctx, ref, e, propose(plan.ExtractDocument(e.Text)))
-	case Accept:
-		r, err = s.apply(ctx, ref, e, accept(e.Text))
-	case Stop:
-		r, err = s.apply(ctx, ref, e, stop(e))
-	case Refresh:
-		r, err = s.apply(ctx, ref, e, func(*session.State, *Reply) error { return nil })
+// other event it is only reported, so that the conversation can go on. A nil event is ignored.
+func (s *Supervisor) Handle(ctx context.Context, from Sender, e Event) Reply {
+	if e == nil {
+		return Reply{}
 	}
+	r, err := e.handle(ctx, visit{s, from, s.Ref(from.Dir, from.Conversation), e})
 	if err != nil {
 		r.Error = err.Error()
 	}
@@ -52,62 +37,104 @@ func (s *Supervisor) Handle(ctx context.Context, e Event) Reply {
 	return r
 }
 
-// apply runs the action for an event and completes the reply.
-func (s *Supervisor) apply(ctx context.Context, ref session.Ref, e Event, action Action) (Reply, error) {
-	return s.Do(ctx, ref, func(st *session.State, r *Reply) error {
-		enter(st, e)
-		if err := action(st, r); err != nil || st.Conversation == nil {
-			return err
+// apply runs the actions for an event, all or none, and completes the reply.
+func (v visit) apply(ctx context.Context, actions ...Action) (Reply, error) {
+	return v.Do(ctx, v.ref, func(st *session.State, r *Reply) error {
+		v.enter(st)
+		for _, action := range actions {
+			if err := action(st, r); err != nil {
+				return err
+			}
 		}
-		r.View = newView(st)
-		tell(st, e, r)
+		if st.Conversation != nil {
+			r.View = newView(st)
+			v.brief(st.Conversation, r)
+			v.notify(st.Conversation, r)
+		}
 		return nil
 	})
 }
 
-// enter brings the state up to date with what any event says of its conversation.
-func enter(st *session.State, e Event) {
-	if e.Planning {
+// enter brings the state up to date with what the sender says of its conversation.
+func (v visit) enter(st *session.State) {
+	if v.from.Planning {
 		st.Override = mode.Plan
 	}
 	if c := st.Conversation; c != nil {
-		c.Host, c.Log, c.Dir = cmp.Or(e.Host, c.Host), cmp.Or(e.Log, c.Log), cmp.Or(c.Dir, e.Dir)
+		c.Host, c.Log, c.Dir = cmp.Or(v.from.Host, c.Host), cmp.Or(v.from.Log, c.Log), cmp.Or(c.Dir, v.from.Dir)
 	}
 }
 
-// tell briefs the model at each prompt, and in between if the briefing changed and
-// this reply can carry it.
-func tell(st *session.State, e Event, r *Reply) {
-	reaches := !e.Mute && (e.Type == Call || e.Type == Refresh || e.Type == Accept || e.Type == Stop && r.Send != "")
+// brief tells the model its mode at each prompt, and in between if the briefing has
+// changed and this reply can carry it.
+func (v visit) brief(c *session.Conversation, r *Reply) {
 	digest := session.Digest(r.View.Briefing)
-	if e.Type == Prompt && !r.Handled || reaches && digest != st.Conversation.Told {
-		r.Context, st.Conversation.Told = r.View.Briefing, digest
+	due := v.from.can(Brief) && digest != c.Told
+	switch v.event.(type) {
+	case Call, Refresh, Accept:
+	case Prompt:
+		due = !r.Handled
+	case Stop:
+		due = due && r.Send != ""
+	default:
+		due = false
+	}
+	if due {
+		r.Context, c.Told = r.View.Briefing, digest
 	}
 }
 
-func (s *Supervisor) start(e Event) Action {
-	return func(st *session.State, r *Reply) error {
-		if st.Conversation == nil {
-			return errors.New("the event names no conversation")
-		}
-		st.Conversation.Told = "" // the model may have lost it
-		if e.Snapshot != nil {
-			if err := st.Restore(*e.Snapshot); err != nil {
-				st.SetMode(mode.Plan)
-				r.say("Plan mode is on to be safe, because %v.", err)
-			}
-		}
-		if e.Type == Restore {
-			return nil
-		}
-		if m, err := s.startMode(e.Mode); err != nil {
-			st.SetMode(mode.Plan)
-			r.say("Plan mode is on to be safe, because %v.", err)
-		} else if m != "" {
+// notify holds a notice back until a reply can show it.
+func (v visit) notify(c *session.Conversation, r *Reply) {
+	c.Unshown = strings.Trim(c.Unshown+"\n"+r.Notice, "\n")
+	if r.Notice = ""; v.from.can(Notify) {
+		r.Notice, c.Unshown = c.Unshown, ""
+	}
+}
+
+func (Refresh) handle(ctx context.Context, v visit) (Reply, error) { return v.apply(ctx) }
+
+func (e Text) handle(ctx context.Context, v visit) (Reply, error) {
+	return v.apply(ctx, markSteps(string(e)))
+}
+
+func (e Propose) handle(ctx context.Context, v visit) (Reply, error) {
+	return v.apply(ctx, v.propose(plan.ExtractDocument(string(e))))
+}
+
+func (e Accept) handle(ctx context.Context, v visit) (Reply, error) {
+	return v.apply(ctx, accept(string(e)))
+}
+
+func (e Restore) handle(ctx context.Context, v visit) (Reply, error) { return v.apply(ctx, e.restore) }
+
+func (e Restore) restore(st *session.State, r *Reply) error {
+	if st.Conversation == nil {
+		return errors.New("the event names no conversation")
+	}
+	st.Conversation.Told = "" // the model may have lost it
+	if e.Snapshot != nil {
+		planToBeSafe(st, r, st.Restore(*e.Snapshot))
+	}
+	return nil
+}
+
+func (e Start) handle(ctx context.Context, v visit) (Reply, error) {
+	return v.apply(ctx, e.restore, func(st *session.State, r *Reply) error {
+		m, err := v.startMode(e.Mode)
+		if planToBeSafe(st, r, err); m != "" {
 			st.SetMode(m)
 		}
-		announce(st, s.load(st), r)
+		announce(st, v.load(st), r)
 		return nil
+	})
+}
+
+// planToBeSafe switches to plan mode if an error hides which mode the user wanted.
+func planToBeSafe(st *session.State, r *Reply, err error) {
+	if err != nil {
+		st.SetMode(mode.Plan)
+		r.say("Plan mode is on to be safe, because %v.", err)
 	}
 }
 
@@ -126,73 +153,6 @@ func announce(st *session.State, broken string, r *Reply) {
 		r.say("The config from before stays in force: %s", broken)
 	case n > 0:
 		r.say("pmode's config has %s. `pmode doctor` lists them.", text.Count(n, "problem"))
-	}
-}
-
-func (s *Supervisor) prompt(ctx context.Context, ref session.Ref, e Event) (Reply, error) {
-	// Some hosts report pmode's own follow-up as they report the user's prompts.
-	if e.Origin != FromUser || strings.HasPrefix(e.Text, followup.Message) {
-		return s.apply(ctx, ref, e, func(*session.State, *Reply) error { return nil })
-	}
-	verb, arg, ok := control.Parse(e.Text)
-	if !ok {
-		return s.apply(ctx, ref, e, func(st *session.State, _ *Reply) error {
-			newTurn(st)
-			return nil
-		})
-	}
-	action, err := parseCommand(verb, arg)
-	if err != nil {
-		return Reply{Handled: true}, err
-	}
-	r, err := s.apply(ctx, ref, e, func(st *session.State, r *Reply) error {
-		err := action(st, r)
-		r.Handled = r.Send == ""
-		return err
-	})
-	// The prompt itself starts the turn, so what would be sent goes along with it.
-	r.Context, r.Send = strings.TrimSpace(r.Context+"\n\n"+r.Send), ""
-	r.Handled = r.Handled || err != nil
-	return r, err
-}
-
-func newTurn(st *session.State) {
-	if st.Conversation != nil {
-		st.Conversation.Turn = session.Turn{}
-	}
-}
-
-func stop(e Event) Action {
-	return func(st *session.State, r *Reply) error {
-		if st.Mode() == mode.Plan {
-			if e.Aborted {
-				return nil
-			}
-			return propose(plan.Extract(e.Text))(st, r)
-		}
-		if err := markSteps(e.Text)(st, r); err != nil || st.Conversation == nil {
-			return err
-		}
-		turn := &st.Conversation.Turn
-		switch followup.Decide(followup.Turn{
-			Mode:        st.Mode(),
-			Done:        st.Done(),
-			Count:       turn.FollowUps,
-			Cap:         st.Depth(),
-			CallAllowed: turn.Worked,
-			Aborted:     e.Aborted,
-			Waiting:     e.Waiting || turn.Awaiting,
-			OpenSteps:   len(openSteps(st)),
-			LastText:    e.Text,
-		}) {
-		case followup.Continue:
-			*turn = session.Turn{FollowUps: turn.FollowUps + 1}
-			r.Send = followup.Message
-		case followup.CapReached:
-			turn.Worked = false
-			r.say("Auto mode stopped at its cap of %s. Send a prompt to go on, or raise the cap with auto-depth.", text.Count(st.Depth(), "follow-up"))
-		}
-		return nil
 	}
 }
 

@@ -28,9 +28,6 @@ func PlanChoices() []Choice {
 	}
 }
 
-// PlanHint stands in for PlanChoices in a host that has no dialog.
-const PlanHint = "Send `pmode execute` to execute the plan, or say what to change."
-
 // ErrNoPlan reports that there is no plan to act on.
 var ErrNoPlan = errors.New("there is no plan: have the agent write one in plan mode, or use `pmode plan import`")
 
@@ -53,13 +50,16 @@ func Import(steps []plan.Step) Action {
 }
 
 // propose captures the steps of an answer, if it has any.
-func propose(steps []plan.Step) Action {
+func (v visit) propose(steps []plan.Step) Action {
 	return func(st *session.State, r *Reply) error {
 		if len(steps) == 0 {
 			return nil
 		}
-		r.Choices = PlanChoices()
-		return Import(steps)(st, r)
+		err := Import(steps)(st, r)
+		if r.Choices = PlanChoices(); !v.from.can(Menu) {
+			r.say("\nSend `pmode execute` to execute the plan, or say what to change.")
+		}
+		return err
 	}
 }
 
@@ -102,10 +102,9 @@ func Execute(m mode.Mode) Action {
 		p.Status = plan.Executing
 		st.SetMode(m)
 		st.SetPlan(p)
-		newTurn(st)
 		r.say("Executing the plan in %s mode.", m)
 		r.Send = "Execute the plan now.\n\n" + describeOpenSteps(p)
-		return nil
+		return newTurn(st, r)
 	}
 }
 
@@ -127,10 +126,9 @@ func Refine(feedback string) Action {
 			return errors.New("the feedback is empty, so the plan is unchanged")
 		}
 		st.SetMode(mode.Plan)
-		newTurn(st)
 		r.Send = "Revise the plan below, and answer with the whole new plan.\n\n" + numbered(p.Steps) +
 			"\nThe user's feedback:\n\n" + strings.ReplaceAll(feedback, "\r\n", "\n")
-		return nil
+		return newTurn(st, r)
 	}
 }
 

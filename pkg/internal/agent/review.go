@@ -6,12 +6,13 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
-func (s *Supervisor) review(ctx context.Context, st *session.State, e Event, c call.Call) *reviewer.Result {
-	r := reviewer.Reviewer{Settings: st.Config.Reviewer(), Prose: st.Config.Prose(), Getenv: s.Getenv}
-	return new(r.Review(ctx, reviewer.Request{Call: c, History: e.History, Root: st.Root, ConversationID: e.Conversation}))
+func (j *judgement) consult(ctx context.Context, c call.Call) *reviewer.Result {
+	r := reviewer.Reviewer{Settings: j.st.Config.Reviewer(), Prose: j.st.Config.Prose(), Getenv: j.Getenv}
+	return new(r.Review(ctx, reviewer.Request{
+		Call: c, History: j.call.History, Root: j.st.Root, ConversationID: j.from.Conversation,
+	}))
 }
 
 // CheckReviewer says why the named model could not be asked, without asking it.

@@ -67,28 +67,28 @@ func (s *Supervisor) Serve(ctx context.Context, dir, conversation string, c Serv
 	if claimed != "" {
 		conversation = claimed
 	}
-	return s.Handle(ctx, Event{Type: Tool, Dir: dir, Conversation: conversation, Name: c.Tool, Input: c.Input})
+	return s.Handle(ctx, Sender{Dir: dir, Conversation: conversation}, Tool{c.Tool, c.Input})
 }
 
-func (s *Supervisor) tool(ctx context.Context, ref session.Ref, e Event) (Reply, error) {
+func (e Tool) handle(ctx context.Context, v visit) (Reply, error) {
 	var in toolInput
 	if err := json.Unmarshal(e.Input, &in); err != nil {
 		return Reply{}, fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
 	}
 	switch e.Name {
 	case TodoTool:
-		return s.apply(ctx, ref, e, todo(in))
+		return v.apply(ctx, todo(in))
 	case InspectTool:
 		view, err := inspect.ParseView(in.Action)
 		if err != nil {
 			return Reply{}, err
 		}
-		st, err := s.Read(ref)
+		st, err := v.Read(v.ref)
 		if err != nil {
 			return Reply{}, errors.New("pmode's state cannot be read: ask the user to run `pmode doctor`")
 		}
-		enter(st, e)
-		return Reply{Result: s.Inspect(st).JSON(view, inspect.ModelSafe)}, nil
+		v.enter(st)
+		return Reply{Result: v.Inspect(st).JSON(view, inspect.ModelSafe)}, nil
 	}
 	return Reply{}, fmt.Errorf("%q is not one of pmode's tools", e.Name)
 }

@@ -40,5 +40,5 @@ type Exchange struct {
 	Env
 	Payload []byte
 	// Handle acts on an event. A payload may make any number of them.
-	Handle func(agent.Event) agent.Reply
+	Handle func(agent.Sender, agent.Event) agent.Reply
 }

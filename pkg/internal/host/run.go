@@ -27,9 +27,8 @@ const (
 type Hook struct {
 	Host Host
 	// Open returns the supervisor, and the directory for an event's to be relative to.
-	Open func() (sup *agent.Supervisor, dir string, err error)
-	// NoAsk leaves default mode's prompt to the host's own sandbox and approvals.
-	NoAsk bool
+	Open   func() (sup *agent.Supervisor, dir string, err error)
+	Asking agent.Asking
 	// NeverBlock says that the event is no tool call, for hosts whose refusal of an
 	// unreadable payload would otherwise force another turn.
 	NeverBlock bool
@@ -70,14 +69,15 @@ func (h Hook) answer(ctx context.Context, sup *agent.Supervisor, dir string, pay
 	// own verdict and not in a refusal.
 	ctx, cancel := context.WithTimeout(ctx, deadline-10*time.Second)
 	defer cancel()
-	return h.Host.Answer(Exchange{Env: NewEnv(sup), Payload: payload, Handle: func(e agent.Event) agent.Reply {
-		e.Host, e.NoAsk = h.Host.Name(), e.NoAsk || h.NoAsk
-		if !filepath.IsAbs(e.Dir) {
-			e.Dir = filepath.Join(dir, e.Dir)
+	handle := func(from agent.Sender, e agent.Event) agent.Reply {
+		from.Host, from.Asking = h.Host.Name(), cmp.Or(from.Asking, h.Asking)
+		if !filepath.IsAbs(from.Dir) {
+			from.Dir = filepath.Join(dir, from.Dir)
 		}
-		e.Conversation = cmp.Or(e.Conversation, h.Host.Name()) // a hook never speaks for the user's terminal
-		return sup.Handle(ctx, e)
-	}})
+		from.Conversation = cmp.Or(from.Conversation, h.Host.Name()) // a hook never speaks for the user's terminal
+		return sup.Handle(ctx, from, e)
+	}
+	return h.Host.Answer(Exchange{Env: NewEnv(sup), Payload: payload, Handle: handle})
 }
 
 func (h Hook) failure(sup *agent.Supervisor, err error) string {

@@ -75,12 +75,12 @@ func Recalled(c call.Call, prefix string) *call.Call {
 
 // Serve marks e as a call of one of pmode's own tools. The host must have verified
 // that it goes to pmode's server. The id is the call's, if that server is told it too.
-func Serve(e *agent.Event, tool, id string, input json.RawMessage) {
+func Serve(e *agent.Call, tool, id string, input json.RawMessage) {
 	switch tool {
 	case agent.InspectTool:
-		e.Call.Kind = call.Inspect
+		e.Kind = call.Inspect
 	case agent.TodoTool:
-		e.Call.Kind = call.Meta
+		e.Kind = call.Meta
 	default:
 		return
 	}

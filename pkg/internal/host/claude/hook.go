@@ -59,70 +59,63 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	case "":
 		return x.statusLine()
 	case "SessionStart":
-		out = x.Inform(x.Handle(x.event(x.StartType(), "")))
+		out = x.Inform(x.send(x.Started()))
 	case "UserPromptSubmit":
-		e := x.event(agent.Prompt, x.Prompt)
-		if e.Origin = x.Origin(); fromHost(x.Prompt) {
-			e.Origin = agent.FromHost
-		}
-		out = x.Prompted(x.Handle(e))
+		out = x.Prompted(x.send(agent.Prompt{Text: x.Prompt, FromUser: x.Subagent == "" && !fromHost(x.Prompt)}))
 	case wire.PreToolUse:
 		out = x.gate()
 	case "PostToolUse":
 		if x.Tool == exitPlanMode {
-			out = x.Inform(x.Handle(x.event(agent.Accept, planIn(x.ToolResponse))))
+			out = x.Inform(x.send(agent.Accept(planIn(x.ToolResponse))))
 		}
 	case "MessageDisplay":
 		if x.Subagent == "" && plan.DoneMarks(x.Delta) != nil {
-			x.Handle(x.event(agent.Text, x.Delta))
+			x.Handle(x.sender(0), agent.Text(x.Delta))
 		}
 	case "Stop":
-		e := x.event(agent.Stop, x.LastText)
-		e.Waiting = slices.Contains(x.Tasks, task{"running"})
-		out = wire.Stopped(x.Handle(e))
+		out = wire.Stopped(x.send(agent.Stop{Text: x.LastText, Waiting: slices.Contains(x.Tasks, task{"running"})}))
 	}
 	return out.Reply(), nil
 }
 
-func (x exchange) event(t agent.Type, text string) agent.Event {
-	e := x.NewEvent(t)
-	e.Dir, e.Text, e.Planning = x.project(), text, x.PermissionMode == "plan"
-	return e
+func (x exchange) send(e agent.Event) agent.Reply { return x.Handle(x.sender(wire.Speaks), e) }
+
+func (x exchange) sender(abilities agent.Ability) agent.Sender {
+	from := x.Sender(abilities)
+	from.Dir, from.Planning = x.project(), x.PermissionMode == "plan"
+	return from
 }
 
 // project returns where Claude Code was started. The payload's directory follows cd.
 func (x exchange) project() string { return cmp.Or(x.Getenv("CLAUDE_PROJECT_DIR"), x.Dir) }
 
 func (x exchange) gate() wire.Output {
-	e := x.event(agent.Call, "")
-	e.Call = x.call()
-	e.History = host.History(x.Transcript, Host{}.NewParser(x.Env))
+	e := agent.Call{Call: x.call(), History: host.History(x.Transcript, Host{}.NewParser(x.Env))}
 	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && x.served() {
 		host.Serve(&e, tool, x.ToolUseID, x.ToolInput)
 	}
 
+	from := x.sender(wire.Speaks)
+	if x.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0" {
+		from.Abilities |= agent.Ask
+	}
 	// In its own default mode Claude Code asks about commands, edits, fetches and MCP tools,
 	// and its prompt can also remember the answer. With nobody there, it refuses instead.
-	hostAsks := x.PermissionMode == "default" && (e.Call.Kind != call.Unknown || strings.HasPrefix(x.Tool, "mcp__"))
-	if x.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
-		e.NoAsk = hostAsks
-	} else {
-		e.Asker = agent.HostPrompt
+	if x.PermissionMode == "default" && (e.Kind != call.Unknown || strings.HasPrefix(x.Tool, "mcp__")) {
+		from.Checks = agent.Prompts
 	}
 
-	r := x.Handle(e)
+	r := x.Handle(from, e)
 	out := x.Inform(r)
 	switch {
-	case r.Outcome == gate.Ask && r.Kind == gate.KindDefault && hostAsks:
-		return out
 	case r.Outcome == gate.Ask:
 		return out.Permit("ask", r.Message)
 	case r.Outcome != gate.Allow:
 		return out.Permit("deny", r.Message)
-	case e.Served == nil && (r.Deferred || e.Call.Kind.Reads() || e.Call.Kind == call.Meta):
+	case e.Served == nil && (r.Deferred || e.Kind.Reads() || e.Kind == call.Meta):
 		// An allow would lift Claude Code's prompt for reads outside the project.
 		if x.Tool == exitPlanMode {
-			x.Handle(x.event(agent.Propose, planIn(x.ToolInput)))
+			x.send(agent.Propose(planIn(x.ToolInput))) // Claude Code shows the plan itself
 		}
 		return out
 	}
@@ -133,9 +126,9 @@ func (x exchange) statusLine() (any, error) {
 	if x.Workspace == nil {
 		return nil, wire.ErrNoEvent
 	}
-	e := x.NewEvent(agent.Refresh)
-	e.Dir, e.Mute = cmp.Or(x.Workspace.Project, x.Dir), true
-	if view := x.Handle(e).View; view != nil {
+	from := x.Sender(0)
+	from.Dir = cmp.Or(x.Workspace.Project, x.Dir)
+	if view := x.Handle(from, agent.Refresh{}).View; view != nil {
 		return host.Line("pmode: " + view.Status), nil
 	}
 	return host.Line("pmode: failing, see `pmode doctor`"), nil

@@ -2,7 +2,6 @@
 package codex
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
@@ -40,7 +39,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	case "":
 		return nil, wire.ErrNoEvent
 	case "SessionStart":
-		out = x.Inform(x.Handle(x.NewEvent(x.StartType())))
+		out = x.Inform(x.Handle(x.Sender(wire.Speaks), x.Started()))
 	case "UserPromptSubmit":
 		out = x.prompt()
 	case wire.PreToolUse:
@@ -52,34 +51,30 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 }
 
 func (x exchange) prompt() wire.Output {
-	e := x.NewEvent(agent.Prompt)
-	e.Text, e.Origin = x.Prompt, x.Origin()
-	var accepted agent.Reply
-	if e.Origin == agent.FromUser && x.Prompt == acceptPrompt {
-		accept := x.NewEvent(agent.Accept)
-		accept.Mute = true // the prompt's reply tells the model
-		accepted = x.Handle(accept)
+	e := agent.Prompt{Text: x.Prompt, FromUser: x.Subagent == ""}
+	if e.FromUser && e.Text == acceptPrompt {
+		x.Handle(x.Sender(0), agent.Accept(""))
 	}
-	r := x.Handle(e)
-	r.Notice = cmp.Or(r.Notice, accepted.Notice)
-	return x.Prompted(r)
+	return x.Prompted(x.Handle(x.Sender(wire.Speaks), e))
 }
 
 // gate is silent or denies: Codex takes any other answer for a failure, and runs the call.
 func (x exchange) gate() wire.Output {
-	e := x.NewEvent(agent.Call)
-	e.Planning = x.catchUp().Planning
-	e.History = host.History(x.Transcript, Host{}.NewParser(x.Env))
-	e.Call = translate(x.Env, x.Tool, x.Dir, x.ToolInput)
-	if x.Tool == shellTool && e.Call.Kind.Writes() {
+	from := x.Sender(wire.Speaks)
+	from.Planning = x.catchUp().Planning
+	e := agent.Call{
+		Call:    translate(x.Env, x.Tool, x.Dir, x.ToolInput),
+		History: host.History(x.Transcript, Host{}.NewParser(x.Env)),
+	}
+	if x.Tool == shellTool && e.Kind.Writes() {
 		// This patch would come by again as apply_patch, and an approval is good only once.
-		e.Asker = agent.HostPrompt
+		from.Abilities |= agent.Ask
 	}
 	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && served(x.Env, x.Dir) {
 		host.Serve(&e, tool, "", x.ToolInput)
 	}
 
-	r := x.Handle(e)
+	r := x.Handle(from, e)
 	switch r.Outcome {
 	case gate.Allow:
 		return x.Inform(r)
@@ -90,15 +85,12 @@ func (x exchange) gate() wire.Output {
 }
 
 func (x exchange) stop() wire.Output {
-	t := x.catchUp()
-	e := x.NewEvent(agent.Stop)
-	e.Text, e.Planning = x.LastText, t.Planning
+	t, from := x.catchUp(), x.Sender(wire.Speaks)
+	from.Planning = t.Planning
 	if t.Plan == "" {
-		return wire.Stopped(x.Handle(e))
+		return wire.Stopped(x.Handle(from, agent.Stop{Text: x.LastText}))
 	}
-	// Codex asks the user about this plan itself.
-	e.Type, e.Text = agent.Propose, t.Plan
-	x.Handle(e)
+	x.Handle(from, agent.Propose(t.Plan)) // Codex asks the user about this plan itself
 	return wire.Output{}
 }
 
@@ -110,9 +102,7 @@ func (x exchange) catchUp() turn {
 	}
 	t := lastTurn(x.Transcript)
 	if t.Marked != "" {
-		e := x.NewEvent(agent.Text)
-		e.Text = t.Marked
-		x.Handle(e)
+		x.Handle(x.Sender(0), agent.Text(t.Marked))
 	}
 	return t
 }

@@ -58,40 +58,40 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	case "":
 		return nil, wire.ErrNoEvent
 	case "SessionStart":
-		return x.Inform(x.Handle(x.event(agent.Start, ""))), nil
+		return x.Inform(x.send(agent.Start{})), nil
 	case "BeforeAgent":
-		e := x.event(agent.Prompt, withoutContext(x.Prompt))
-		e.Origin = agent.FromUser
-		return x.Prompted(x.Handle(e)), nil
+		return x.Prompted(x.send(agent.Prompt{Text: withoutContext(x.Prompt), FromUser: true})), nil
 	case beforeTool:
 		return x.gate(), nil
 	case "AfterTool": // the first chance after a call to tell the model of a new mode
-		return x.Inform(x.Handle(x.event(agent.Refresh, ""))), nil
+		return x.Inform(x.send(agent.Refresh{})), nil
 	case "AfterAgent":
 		return x.stop(), nil
 	}
 	return silence, nil
 }
 
-func (x exchange) event(t agent.Type, text string) agent.Event {
-	e := x.NewEvent(t)
-	e.Dir, e.Text = cmp.Or(x.Getenv("GEMINI_PROJECT_DIR"), x.Dir), text
-	return e
+func (x exchange) send(e agent.Event) agent.Reply { return x.Handle(x.sender(wire.Speaks), e) }
+
+func (x exchange) sender(abilities agent.Ability) agent.Sender {
+	from := x.Sender(abilities)
+	from.Dir = cmp.Or(x.Getenv("GEMINI_PROJECT_DIR"), x.Dir)
+	return from
 }
 
 // gate never allows, because that would not spare the user Gemini CLI's own prompt.
 func (x exchange) gate() wire.Output {
-	e := x.event(agent.Call, "")
-	e.Call, e.Mute, e.History = x.call(), true, host.History(x.Transcript, newParser(x.Env, x.Dir))
+	from := x.sender(agent.Notify)
+	e := agent.Call{Call: x.call(), History: host.History(x.Transcript, newParser(x.Env, x.Dir))}
 	if x.MCP.Name == host.ServerName && x.Serves(x.MCP.Server) {
 		host.Serve(&e, x.MCP.Tool, "", x.ToolInput)
 	}
 	// An ask hangs a headless run, and turns a deny of the user's policy into a prompt.
-	if attended(x.Env) && !policyDenies(x.Env, e.Dir, x.Tool) {
-		e.Asker = agent.HostPrompt
+	if attended(x.Env) && !policyDenies(x.Env, from.Dir, x.Tool) {
+		from.Abilities |= agent.Ask
 	}
 
-	r := x.Handle(e)
+	r := x.Handle(from, e)
 	out := x.Inform(r)
 	switch r.Outcome {
 	case gate.Allow:
@@ -110,9 +110,9 @@ func (x exchange) stop() wire.Output {
 		earlier, last = "", x.Response
 	}
 	if plan.DoneMarks(earlier) != nil {
-		x.Handle(x.event(agent.Text, earlier))
+		x.Handle(x.sender(0), agent.Text(earlier))
 	}
-	return wire.Stopped(x.Handle(x.event(agent.Stop, last)))
+	return wire.Stopped(x.send(agent.Stop{Text: last}))
 }
 
 // withoutContext removes what a hook's context adds before the prompt of a headless run.

@@ -18,36 +18,31 @@ type Host struct{}
 // Name implements host.Host.
 func (Host) Name() string { return "generic" }
 
-type payload struct {
-	agent.Event
-	History []call.Entry `json:"history"`
-}
-
 // Answer implements host.Host.
 func (Host) Answer(x host.Exchange) (any, error) {
-	var p payload
-	if err := x.Decode(&p); err != nil {
+	var p struct {
+		Payload
+		History []call.Entry `json:"history"`
+	}
+	if err := Decode(x, &p); err != nil {
 		return nil, err
 	}
-	switch c := &p.Call; {
-	case p.Type == "":
-		return nil, errors.New(`the event has no "type"`)
-	case p.Conversation == "":
-		return nil, errors.New(`the event has no "conversation"`)
-	case p.Type == agent.Call:
+	e := p.Event()
+	if c, ok := e.(agent.Call); ok {
 		c.Tool, c.Kind = cmp.Or(c.Tool, string(c.Kind)), call.KindOf(string(c.Kind))
 		if c.Kind == call.Shell && c.Command == "" || (c.Kind.Reads() || c.Kind.Writes()) && len(c.Paths) == 0 {
 			return nil, errors.New(`the call has no "command" or "paths" to judge`)
 		}
-	}
-	p.Event.History = func(yield func(call.Entry, error) bool) {
-		for _, entry := range p.History {
-			if !yield(entry, nil) {
-				return
+		c.History = func(yield func(call.Entry, error) bool) {
+			for _, entry := range p.History {
+				if !yield(entry, nil) {
+					return
+				}
 			}
 		}
+		e = c
 	}
-	return x.Handle(p.Event), nil
+	return x.Handle(p.Sender(), e), nil
 }
 
 // Refuse implements host.Host. Only the reply to a call has its outcome read.

@@ -26,7 +26,7 @@ func (Host) Refuse(payload []byte, message string) any {
 }
 
 type payload struct {
-	shim.Event
+	shim.Payload
 	// Prompting holds the permissions that OpenCode will put to the user.
 	Prompting []string `json:"prompting"`
 	// RemembersApprovals says that the user has answered "always" to some prompt.
@@ -37,31 +37,33 @@ type payload struct {
 // Answer implements host.Host.
 func (Host) Answer(x host.Exchange) (any, error) {
 	var p payload
-	if err := shim.Decode(x, &p); err != nil {
+	if err := generic.Decode(x, &p); err != nil {
 		return nil, err
 	}
-	e := p.Event.Event
-	switch e.Type {
+	from := p.Sender()
+	from.Abilities &^= agent.Menu
+	switch e := p.Event().(type) {
 	case agent.Prompt:
 		e.Text = unquoted(e.Text)
+		return x.Handle(from, e), nil
 	case agent.Call:
-		e.Call, e.History = tool(e.Name).Call(x.Env, e.Name, e.Dir, e.Input), p.history
-		if name, ok := strings.CutPrefix(e.Name, host.ServerName+"_"); ok && p.Own {
-			host.Serve(&e, name, "", e.Input)
+		e.Call, e.History = tool(p.Name).Call(x.Env, p.Name, p.Dir, p.Input), p.history
+		if name, ok := strings.CutPrefix(p.Name, host.ServerName+"_"); ok && p.Own {
+			host.Serve(&e, name, "", p.Input)
 		}
 		// Where a prompt is not certain to come, an ask would be an allow. An "always"
 		// is the user's word on default mode's prompts, but not on the guard's.
-		if slices.Contains(p.Prompting, permission(e.Call)) {
-			if e.NoAsk = p.RemembersApprovals; !e.NoAsk {
-				e.Asker = agent.HostPrompt
-			}
+		switch {
+		case !slices.Contains(p.Prompting, permission(e.Call)):
+		case p.RemembersApprovals:
+			from.Checks = agent.Prompts
+		default:
+			from.Abilities |= agent.Ask
 		}
+		return x.Handle(from, e), nil
+	default:
+		return x.Handle(from, e), nil
 	}
-	r := x.Handle(e)
-	if e.Type == agent.Stop && len(r.Choices) > 0 {
-		r.Notice += "\n" + agent.PlanHint
-	}
-	return r, nil
 }
 
 func (p payload) history(yield func(call.Entry, error) bool) {

@@ -23,7 +23,7 @@ func (Host) Refuse(payload []byte, message string) any {
 }
 
 type payload struct {
-	shim.Event
+	shim.Payload
 	Builtin     bool    `json:"builtin"` // the tool is pi's own
 	SessionFile string  `json:"sessionFile"`
 	SessionDir  string  `json:"sessionDir"`
@@ -34,24 +34,26 @@ type payload struct {
 // Answer implements host.Host.
 func (Host) Answer(x host.Exchange) (any, error) {
 	var p payload
-	if err := shim.Decode(x, &p); err != nil {
+	if err := generic.Decode(x, &p); err != nil {
 		return nil, err
 	}
-	e := p.Event.Event
-	e.Log = session.LogLocation{SessionFile: p.SessionFile, SessionDir: p.SessionDir, AgentDir: agentDir(x.Env)}
+	from := p.Sender()
+	from.Log = session.LogLocation{SessionFile: p.SessionFile, SessionDir: p.SessionDir, AgentDir: agentDir(x.Env)}
 	if len(p.Legacy) > 0 {
-		e.Snapshot = new(legacyBranch(p.Legacy).Snapshot())
+		p.Snapshot = new(legacyBranch(p.Legacy).Snapshot())
 	}
-	if e.Type == agent.Call {
-		e.Call, e.History = translate(x.Env, e.Name, e.Dir, e.Input), history(x.Env, p.SessionFile, p.Leaf)
-		switch {
-		case p.Own && e.Name == agent.InspectTool:
-			e.Call.Kind = call.Inspect
-		case p.Own:
-			e.Call.Kind = call.Meta
-		case e.Call.Kind == call.Meta && !p.Builtin:
-			e.Call.Kind = call.Unknown
-		}
+	e, isCall := p.Event().(agent.Call)
+	if !isCall {
+		return x.Handle(from, p.Event()), nil
 	}
-	return x.Handle(e), nil
+	e.Call, e.History = translate(x.Env, p.Name, p.Dir, p.Input), history(x.Env, p.SessionFile, p.Leaf)
+	switch {
+	case p.Own && p.Name == agent.InspectTool:
+		e.Kind = call.Inspect
+	case p.Own:
+		e.Kind = call.Meta
+	case e.Kind == call.Meta && !p.Builtin:
+		e.Kind = call.Unknown
+	}
+	return x.Handle(from, e), nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/generic"
 )
 
 //go:embed transport.ts
@@ -59,34 +60,18 @@ func Installed(file []byte) (binary string, noAsk bool, err error) {
 	return s.Hook[0], slices.Contains(s.Hook, "--no-ask"), nil
 }
 
-// Event is a host-neutral event, but for a call, which is in the host's own terms:
+// Payload is a host-neutral event, but for a call, which is in the host's own terms:
 // Name is the tool, and Input its arguments.
-type Event struct {
-	agent.Event
+type Payload struct {
+	generic.Payload
 	// Own says that the tool is one of pmode's, and no other of the same name.
 	Own bool `json:"own"`
-}
-
-// Decode parses the payload into p, which embeds [Event], and refuses one that the
-// shim cannot have sent.
-func Decode(x host.Exchange, p interface{ validate() error }) error {
-	if err := x.Decode(p); err != nil {
-		return err
-	}
-	return p.validate()
-}
-
-func (e Event) validate() error {
-	if e.Type == "" || e.Conversation == "" {
-		return errors.New(`the event has no "type" or no "conversation"`)
-	}
-	return nil
 }
 
 // Probe returns the payload that asks to run command with the bash tool.
 func Probe(dir, command string) []byte {
 	payload, _ := json.Marshal(map[string]any{ // strings always encode
-		"type": agent.Call, "conversation": "doctor", "cwd": dir, "name": "bash", "input": map[string]string{"command": command},
+		"type": "call", "conversation": "doctor", "cwd": dir, "name": "bash", "input": map[string]string{"command": command},
 	})
 	return payload
 }

@@ -30,26 +30,24 @@ type Input struct {
 // ErrNoEvent reports a payload that might be a tool call, but does not say.
 var ErrNoEvent = errors.New(`the hook's payload has no "hook_event_name"`)
 
-// NewEvent returns an event of the conversation. A subagent shares its parent's
-// state, but what it is told never reaches the parent.
-func (in Input) NewEvent(t agent.Type) agent.Event {
-	return agent.Event{Type: t, Conversation: in.Session, Dir: in.Dir, Mute: in.Subagent != ""}
-}
-
-// StartType returns the type of a SessionStart event.
-func (in Input) StartType() agent.Type {
-	if in.Source == "compact" {
-		return agent.Restore
-	}
-	return agent.Start
-}
-
-// Origin returns who wrote the prompt, as far as the shared fields tell.
-func (in Input) Origin() agent.Origin {
+// Sender returns the conversation of a host that has these abilities. A subagent
+// shares its parent's state, but what it is told never reaches the parent.
+func (in Input) Sender(abilities agent.Ability) agent.Sender {
 	if in.Subagent != "" {
-		return agent.FromAgent
+		abilities &^= agent.Brief
 	}
-	return agent.FromUser
+	return agent.Sender{Conversation: in.Session, Dir: in.Dir, Abilities: abilities}
+}
+
+// Speaks is what the hosts can do with most replies: see [Input.Inform].
+const Speaks = agent.Brief | agent.Notify
+
+// Started returns the event for SessionStart.
+func (in Input) Started() agent.Event {
+	if in.Source == "compact" {
+		return agent.Restore{}
+	}
+	return agent.Start{}
 }
 
 // Output is a reply. Codex ignores one that has any other key.
@@ -105,9 +103,6 @@ func (in Input) Prompted(r agent.Reply) Output {
 // Stopped answers the end of a turn. To block it is to have the model go on.
 func Stopped(r agent.Reply) Output {
 	o := Output{SystemMessage: forUser(r)}
-	if len(r.Choices) > 0 {
-		o.SystemMessage = paragraphs(o.SystemMessage, agent.PlanHint)
-	}
 	if r.Send != "" {
 		o.Decision, o.Reason = "block", paragraphs(r.Send, r.Context)
 	}

@@ -43,6 +43,8 @@ type Conversation struct {
 	// the last snapshot that the host got.
 	Told  string `json:"told,omitempty"`
 	Saved string `json:"saved,omitempty"`
+	// Unshown holds the notices that no reply could show the user yet.
+	Unshown string `json:"unshown,omitempty"`
 }
 
 // LogLocation says where a host wants a conversation's log. The first field that

@@ -1,0 +1,57 @@
+package agent
+
+import "github.com/pmode/pmode/pkg/internal/store/session"
+
+// Sender is what a host says of itself and of the conversation, with every event.
+type Sender struct {
+	Host string
+	// Conversation is empty only for a call from outside any agent.
+	Conversation string
+	// Dir is the host's working directory when the conversation starts. It selects
+	// the project, and is ignored from then on.
+	Dir string
+	// Log says where the host wants the decision log.
+	Log session.LogLocation
+	// Planning says that the host's own plan mode is on. It counts as pmode's.
+	Planning bool
+
+	Abilities Ability
+	Checks    Checks
+	Asking    Asking
+}
+
+// Ability is something that a host can do with the reply to this event, or a set of them.
+type Ability uint
+
+// The abilities. Without Ask or Dialog nobody can be asked, and an ask is a block.
+const (
+	Brief  Ability = 1 << iota // give Context to the model; otherwise it waits for a later reply
+	Notify                     // show Notice to the user; otherwise it waits for a later reply
+	Menu                       // let the user pick one of the commands in Choices
+	Ask                        // put Message to the user, and keep the answer to itself
+	Dialog                     // offer Choices for a call, then repeat the call with the Answer
+)
+
+func (s Sender) can(a Ability) bool { return s.Abilities&a != 0 }
+
+// Checks says what the host, in its present mode, does with a call that pmode leaves to it.
+type Checks int
+
+// The checks.
+const (
+	Unchecked Checks = iota // it may just run the call
+	Prompts                 // it asks, unless the user has told it not to
+)
+
+// Asking is the user's choice of who puts default mode's prompt.
+type Asking string
+
+// The choices.
+const (
+	// AskUnlessPrompted leaves the prompt only to a host that is sure to put it.
+	AskUnlessPrompted Asking = ""
+	AskNever          Asking = "no-ask"
+)
+
+// hostAsks reports whether default mode's prompt is left to the host.
+func (s Sender) hostAsks() bool { return s.Asking == AskNever || s.Checks == Prompts }
