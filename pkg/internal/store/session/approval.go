@@ -14,7 +14,7 @@ const (
 	// ApprovalLife is how long a granted approval waits for its call.
 	ApprovalLife = 10 * time.Minute
 	requestLife  = 12 * time.Hour
-	maxApprovals = 16
+	maxWaiting   = 16
 )
 
 // Approval is a call that was blocked because nobody could be asked.
@@ -64,8 +64,25 @@ func (s *State) Request(now time.Time, c call.Call, rules []string) string {
 		kept = slices.Delete(kept, i, i+1)
 	}
 	kept = append(kept, request)
-	s.Session.Approvals = kept[max(len(kept)-maxApprovals, 0):]
+	s.Session.Approvals = makeRoom(kept)
 	return request.ID
+}
+
+// makeRoom drops one waiting request if there are too many: the oldest of the
+// conversation that has the most. What the user has granted stays until it expires.
+func makeRoom(approvals []Approval) []Approval {
+	waiting, total, most := map[string]int{}, 0, 0
+	for _, a := range approvals {
+		if !a.Granted {
+			waiting[a.Conversation]++
+			total, most = total+1, max(most, waiting[a.Conversation])
+		}
+	}
+	if total <= maxWaiting {
+		return approvals
+	}
+	i := slices.IndexFunc(approvals, func(a Approval) bool { return !a.Granted && waiting[a.Conversation] == most })
+	return slices.Delete(approvals, i, i+1)
 }
 
 // Pending lists the calls that wait for approval: the conversation's, or else

@@ -93,8 +93,32 @@ func TestRequestsAreBounded(t *testing.T) {
 	for i := range 100 {
 		st.Request(time.Now(), call.Call{Command: strings.Repeat("x", 1000+i)}, nil)
 	}
-	if size := len(encode(st.Session)); len(st.Session.Approvals) != maxApprovals || size > 10<<10 {
+	if size := len(encode(st.Session)); len(st.Session.Approvals) != maxWaiting || size > 10<<10 {
 		t.Errorf("%d requests take %d bytes", len(st.Session.Approvals), size)
+	}
+}
+
+func TestBlocksElsewhereEvictNothing(t *testing.T) {
+	now := time.Now()
+	granted, waiting := call.Call{Command: "granted"}, call.Call{Command: "waiting"}
+	st := &State{Conversation: &Conversation{ID: "quiet"}}
+	st.Request(now, granted, nil)
+	st.Pending(now)[0].Grant(now)
+	id := st.Request(now, waiting, nil)
+
+	st.Conversation.ID = "noisy"
+	for i := range 100 {
+		st.Request(now, call.Call{Command: strings.Repeat("x", 1+i)}, nil)
+	}
+	st.Conversation.ID = "quiet"
+	if pending := st.Pending(now); len(pending) != 1 || pending[0].ID != id {
+		t.Errorf("%d calls wait, want the one with the id %s", len(pending), id)
+	}
+	for i := range 100 {
+		st.Request(now, call.Call{Command: strings.Repeat("x", 1+i)}, nil)
+	}
+	if !st.Spend(now, granted) {
+		t.Error("the granted approval is gone")
 	}
 }
 
