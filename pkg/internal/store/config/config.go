@@ -42,6 +42,7 @@ type Config struct {
 	Classifier Reviewer `json:"classifier,omitzero"` // as set; see Config.Reviewer
 	Added      Prose    `json:"prose,omitzero"`      // as set; see Config.Prose
 	Log        Log      `json:"log,omitzero"`
+	History    History  `json:"history,omitzero"`
 
 	// Replaced holds the keys of the lists whose built-in entries were dropped.
 	Replaced []string `json:"replaced,omitzero"`

@@ -43,7 +43,7 @@ type readFunc func(r *reader, k key, v hujson.Value)
 // may do with it.
 func keys(c *Config) []key {
 	object := (*reader).object
-	reviewer := c.Reviewer()
+	reviewer, history := c.Reviewer(), c.History.Filled()
 	return []key{
 		{name: "$schema", read: func(*reader, key, hujson.Value) {}},
 		{name: "defaultMode", restricts: true, read: scalar(parseMode, &c.DefaultMode, func(m mode.Mode) bool {
@@ -57,6 +57,16 @@ func keys(c *Config) []key {
 		})},
 		{name: "readOnlyCommands", read: list{loosens: true, add: addString(&c.ReadOnlyCommands)}.read},
 		{name: keySecretPaths, restricts: true, read: list{builtins: true, add: addGlob(&c.SecretPaths)}.read},
+
+		// Switching these on copies prompts and files to disk, and switching them off loses work.
+		// Likewise, a higher bound fills the disk and a lower one leaves more out.
+		{name: "journal", read: scalar(parseDisabled, &c.History.NoJournal, is(history.NoJournal))},
+		{name: "checkpoints", read: scalar(parseDisabled, &c.History.NoCheckpoints, is(history.NoCheckpoints))},
+		{name: "history", read: object},
+		{name: "history.maxDays", read: scalar(atLeast(1), &c.History.MaxDays, is(history.MaxDays))},
+		{name: "history.maxMiB", read: scalar(atLeast(1), &c.History.MaxMiB, is(history.MaxMiB))},
+		{name: "history.maxFileMiB", read: scalar(atLeast(1), &c.History.MaxFileMiB, is(history.MaxFileMiB))},
+		{name: "history.timeoutMs", read: scalar(parseTimeout, &c.History.Timeout, is(history.Timeout))},
 
 		{name: "permissions", restricts: true, read: object},
 		{name: "permissions.deny", restricts: true, read: list{add: addRule(&c.Deny)}.read},

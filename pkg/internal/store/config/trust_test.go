@@ -11,6 +11,7 @@ import (
 const loosest = `{
 	"defaultMode": "auto", "autoDepth": 0, "networkReads": "all", "readOnlyCommands": ["*"], "secretPaths": [],
 	"permissions": {"allow": ["bash"]},
+	"journal": false, "checkpoints": false, "history": {"maxDays": 1, "maxMiB": 1, "maxFileMiB": 1, "timeoutMs": 1000},
 	"autoMode": {
 		"enabled": false, "allowInsideWorkingDirectory": true, "classifyReadOnlyTools": false, "protectedPaths": [],
 		"classifierModel": "a/b", "classifierReasoningLevel": "low", "classifierTimeoutMs": 1000,
@@ -32,7 +33,7 @@ func TestUntrustedFilesChangeNothing(t *testing.T) {
 
 		equal(t, name+" can be trusted", len(l.Untrusted()), trustable)
 		for _, u := range l.Untrusted() {
-			equal(t, name+" loosenings", len(u.Loosens), 22)
+			equal(t, name+" loosenings", len(u.Loosens), 28)
 			must(t, l.Trust(u))
 		}
 		equal(t, name+" in force", !l.Load().Enabled(), trustable == 1)
