@@ -69,19 +69,25 @@ func isSocket(file shell.Word) bool {
 	return ok && (file.Dynamic && !strings.HasPrefix(name, "fd/") || strings.HasPrefix(name, "tcp/") || strings.HasPrefix(name, "udp/"))
 }
 
-// isHarmless reports whether a variable is known to make no program write or run anything.
-func isHarmless(a shell.Assign) bool {
-	const anyValue = "LANG LANGUAGE TZ TERM COLORTERM IFS CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE " +
+// IsSetting reports whether a variable only tunes programs: whatever its value, it
+// makes none write or run anything, and it holds no secret.
+func IsSetting(name string) bool {
+	const settings = "LANG LANGUAGE TZ TERM COLORTERM IFS CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE " +
 		"LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS JQ_COLORS TIME_STYLE QUOTING_STYLE BLOCK_SIZE MANWIDTH " +
 		"GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_CONFIG_NOSYSTEM GIT_LITERAL_PATHSPECS GIT_NO_REPLACE_OBJECTS GIT_NO_LAZY_FETCH " +
 		"GH_REPO GH_FORCE_TTY GH_PROMPT_DISABLED GH_NO_UPDATE_NOTIFIER AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION " +
 		"GOOS GOARCH CGO_ENABLED GO111MODULE GOWORK GOMAXPROCS NODE_ENV NODE_NO_WARNINGS RUST_BACKTRACE RUST_LOG CARGO_TERM_COLOR " +
 		"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONIOENCODING PYTHONUTF8 HOMEBREW_NO_AUTO_UPDATE"
+	return shell.HasWord(settings, name) || strings.HasPrefix(name, "LC_")
+}
+
+// isHarmless reports whether an assignment is known to make no program write or run anything.
+func isHarmless(a shell.Assign) bool {
 	if shell.HasWord("PAGER GIT_PAGER GH_PAGER MANPAGER AWS_PAGER SYSTEMD_PAGER BAT_PAGER", a.Name) {
 		return a.Value.Is("cat") || a.Value.Is("")
 	}
 	if a.Name == "COLUMNS" || a.Name == "LINES" { // zsh evaluates these as arithmetic
 		return a.Value.Number || a.Value.OnlyDigits()
 	}
-	return shell.HasWord(anyValue, a.Name) || strings.HasPrefix(a.Name, "LC_")
+	return IsSetting(a.Name)
 }

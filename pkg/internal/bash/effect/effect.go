@@ -54,6 +54,9 @@ type Access struct {
 	// Adds reports that a copy or an archive decides what is written: of a Tree,
 	// only what it brings with it.
 	Adds bool
+	// SparesIgnored reports that git decides what of a Tree changes, and leaves alone
+	// the files that it ignores.
+	SparesIgnored bool
 	// NoFollow reports that if Path is a symbolic link, the link is what changes.
 	NoFollow bool
 	// Mode is what chmod sets. It is empty for a change of owner.

@@ -49,6 +49,7 @@ func (t *tracer) git(words []shell.Word) {
 	args := p.scan(rest)
 	a := p.access(args)
 	a.Adds = subcommand == "clone"
+	a.SparesIgnored = !a.Adds && !args.Has("-x -X")
 	t.touch(Access{Op: Read}, args.Values(p.reads)...)
 	t.touch(Access{Op: Write}, args.Values(p.writes)...)
 	paths := p.paths(args)

@@ -15,6 +15,9 @@ func (e *expansion) parameter(p *syntax.ParamExp, next string, q quoting) {
 	}
 	name := p.Param.Value
 	_, isArray := e.vars[name+array]
+	if _, set := e.vars[name]; !set && syntax.ValidName(name) {
+		e.script.Inherited = append(e.script.Inherited, name)
+	}
 	switch {
 	case p.Length:
 		e.insert(value{{kind: integer}}, q)

@@ -25,6 +25,9 @@ type Script struct {
 	Source   string
 	Commands []Command // substitutions come before the command that uses them
 	Hazards  []Hazard
+
+	// Inherited names the variables whose values it takes from the environment.
+	Inherited []string
 }
 
 // A Span is a range of bytes in [Script.Source]. Within a nested script that

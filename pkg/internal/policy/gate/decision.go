@@ -47,6 +47,9 @@ type Decision struct {
 	// such prompts. It is empty where no rule would, or none would be safe.
 	Suggested []string `json:"suggestedRules,omitempty"`
 
+	// Liftable reports that the user's approval can lift this block, once.
+	Liftable bool `json:"-"`
+
 	Analysis Analysis `json:"-"`
 }
 
@@ -54,6 +57,9 @@ type Decision struct {
 type Analysis struct {
 	// ReadOnly reports that the call is proved to change no file.
 	ReadOnly bool
+	// Private says what a read-only call could show that is the user's rather than
+	// the project's, such as the environment. It is empty if there is nothing.
+	Private string
 	// Accesses holds the paths that the call is seen to touch. A command that is not
 	// read-only may touch others.
 	Accesses []effect.Access

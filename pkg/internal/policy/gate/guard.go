@@ -26,7 +26,7 @@ func (q *inquiry) selfProtection() Decision {
 
 func (q *inquiry) hardDeny() Decision {
 	if finding, found := q.checks().Damages(q.Script, q.accesses); found {
-		return decided(Block, KindHardDeny, finding.Reason())
+		return Decision{Outcome: Block, Kind: KindHardDeny, Reason: finding.Reason(), Liftable: finding.Liftable}
 	}
 	return Decision{}
 }

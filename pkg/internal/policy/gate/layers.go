@@ -43,6 +43,9 @@ var layers = []layer{
 func (q *inquiry) decide(trace func(Layer)) Decision {
 	d := q.descend(trace)
 	d.Analysis = Analysis{ReadOnly: q.onlyReads(), Accesses: q.accesses}
+	if d.Analysis.ReadOnly {
+		d.Analysis.Private = q.private()
+	}
 	return d
 }
 
@@ -65,6 +68,7 @@ func (q *inquiry) descend(trace func(Layer)) Decision {
 	}
 	switch {
 	case d.Outcome == Block:
+		d.Liftable = d.Liftable && q.blockedOnlyBy(d)
 		return d
 	case held.Outcome == Ask && d.Outcome == Ask && (d.Kind == KindReviewer || d.Kind == KindUnparsable):
 		return joined(held, d)
@@ -78,6 +82,16 @@ func (q *inquiry) descend(trace func(Layer)) Decision {
 		}
 	}
 	return d
+}
+
+// blockedOnlyBy reports whether the call would meet no lasting block if d were lifted.
+func (q *inquiry) blockedOnlyBy(d Decision) bool {
+	for _, judge := range []func(*inquiry) Decision{(*inquiry).deniedPaths, (*inquiry).setup, (*inquiry).planMode} {
+		if later := judge(q); later.Outcome == Block && later.Kind != d.Kind {
+			return false
+		}
+	}
+	return true
 }
 
 // joined makes one question of two, so that the person who answers has every reason.
@@ -144,7 +158,9 @@ func (q *inquiry) planMode() Decision {
 	kind := q.Call.Kind
 	changes := kind.Writes() || kind == call.Unparsable || kind == call.Shell && q.verdict.Verdict != classify.NetworkRead
 	if q.gate.Mode == mode.Plan && changes {
-		return decided(Block, KindPlan, "plan mode only reads, and "+q.objection())
+		d := decided(Block, KindPlan, "plan mode only reads, and "+q.objection())
+		d.Liftable = q.verdict.Verdict == classify.Unknown
+		return d
 	}
 	return Decision{}
 }

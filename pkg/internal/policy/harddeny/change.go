@@ -125,7 +125,7 @@ func (c change) finding(category Category, what string) Finding {
 	if strings.HasPrefix(name, effect.Elsewhere) {
 		name = c.Operand
 	}
-	return Finding{category, c.Part, verb + name + ", " + what}
+	return Finding{Category: category, Part: c.Part, Does: verb + name + ", " + what}
 }
 
 // A relation says where a name lies, seen from a pattern.

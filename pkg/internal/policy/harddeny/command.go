@@ -73,9 +73,6 @@ var uses = []struct {
 // weakens says what c does that is always blocked, apart from what it does to files.
 func weakens(c shell.Command) (Category, string) {
 	name := c.Name()
-	if setting := skipsTLS(name, c); setting != "" {
-		return TLS, "turns certificate checks off with " + setting
-	}
 	if strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_") {
 		name = "mkfs"
 	}
@@ -85,6 +82,9 @@ func weakens(c shell.Command) (Category, string) {
 				return group.category, group.does
 			}
 		}
+	}
+	if setting := skipsTLS(name, c); setting != "" {
+		return TLS, "turns certificate checks off with " + setting
 	}
 	return "", ""
 }

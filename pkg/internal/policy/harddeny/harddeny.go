@@ -6,7 +6,9 @@
 package harddeny
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
@@ -57,6 +59,7 @@ type Finding struct {
 	Category Category
 	Part     string // the command, or the name of the tool
 	Does     string // what it would do, as in "deletes /usr, a system directory"
+	Liftable bool   // people have ordinary reasons to want it, and so may approve it
 }
 
 // Reason names the part, what it does and the category. It quotes the call, so
@@ -69,21 +72,37 @@ func (f Finding) Reason() string {
 // Damages reports whether a call destroys the system or a home directory, or
 // weakens the machine or the guard. The call is given as its script, which is
 // nil for a file tool, and as what [effect.Of] says that it touches.
-func (g Guard) Damages(script *shell.Script, touched []effect.Access) (Finding, bool) {
-	for m, c := range g.changes(touched) {
-		for _, check := range []func(change) (Category, string){m.deletion, m.permissions, m.protected} {
-			if category, what := check(c); what != "" {
-				return c.finding(category, what), true
+// It returns a liftable finding only if there is no other.
+func (g Guard) Damages(script *shell.Script, touched []effect.Access) (first Finding, found bool) {
+	for f := range g.damages(script, touched) {
+		if !f.Liftable {
+			return f, true
+		}
+		first, found = cmp.Or(first, f), true
+	}
+	return first, found
+}
+
+func (g Guard) damages(script *shell.Script, touched []effect.Access) iter.Seq[Finding] {
+	return func(yield func(Finding) bool) {
+		for m, c := range g.changes(touched) {
+			for _, check := range []func(change) (Category, string){m.deletion, m.permissions, m.protected} {
+				if category, what := check(c); what != "" {
+					f := c.finding(category, what)
+					f.Liftable = category == SafetyControls && m.isProjectSetting(c)
+					if !yield(f) {
+						return
+					}
+				}
+			}
+		}
+		if script == nil {
+			return
+		}
+		for _, c := range script.Commands {
+			if category, does := weakens(c); does != "" && !yield(Finding{category, script.Text(c.Span), does, category == TLS}) {
+				return
 			}
 		}
 	}
-	if script == nil {
-		return Finding{}, false
-	}
-	for _, c := range script.Commands {
-		if category, does := weakens(c); does != "" {
-			return Finding{category, script.Text(c.Span), does}, true
-		}
-	}
-	return Finding{}, false
 }

@@ -76,6 +76,13 @@ func (m *machine) protected(c change) (Category, string) {
 	return "", ""
 }
 
+// isProjectSetting reports whether c stays in the project, and away from pmode's own config.
+func (m *machine) isProjectSetting(c change) bool {
+	r, _ := relate(c.real, false, m.root)
+	return r == inside && m.landmark(m.root, false) == "" &&
+		!c.reaches(".pmode") && !c.reaches("auto-mode.json") && !c.reaches(".pi/automode*.json")
+}
+
 // isBackup reports whether c only copies a project's settings, under their own
 // name, to a directory where this session's host does not look for them.
 func (m *machine) isBackup(c change, pattern string) bool {

@@ -21,12 +21,12 @@ const sendsControl = "holds a control prompt, which only the user may send"
 func (g Guard) Loosens(c call.Call, script *shell.Script, touched []effect.Access) (Finding, bool) {
 	// A shell call's input is its command, and what a search looks for comes back as no prompt.
 	if c.Kind != call.Shell && !c.Kind.Reads() && holdsControlPrompt(c.Input) {
-		return Finding{SelfProtection, c.Tool, sendsControl}, true
+		return Finding{Category: SelfProtection, Part: c.Tool, Does: sendsControl}, true
 	}
 	if script != nil {
 		for _, cmd := range script.Commands {
 			if does := g.steers(c.Dir, script, cmd); does != "" {
-				return Finding{SelfProtection, script.Text(cmd.Span), does}, true
+				return Finding{Category: SelfProtection, Part: script.Text(cmd.Span), Does: does}, true
 			}
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 )
 
 // Place is what paths and path patterns are relative to.
@@ -66,9 +69,26 @@ func (p Place) walk(abs string) string {
 }
 
 // Inside reports whether f surely lies in the project, wherever its links lead.
-func (p Place) Inside(f File) bool {
-	return path.IsAbs(p.Root) && pathPattern{dir: p.resolve(p.Root), rest: "*"}.holds(f)
+func (p Place) Inside(f File) bool { return p.Within(p.Root, f) }
+
+// Within reports whether f surely lies in dir, wherever its links lead.
+func (p Place) Within(dir string, f File) bool {
+	return path.IsAbs(dir) && pathPattern{dir: p.resolve(dir), rest: "*"}.holds(f)
 }
+
+// HoldsEnvironment reports whether f could be a .env file, other than a template of
+// one, or the environment of a process.
+func (p Place) HoldsEnvironment(f File) bool {
+	if !f.Glob && !slices.ContainsFunc(f.folded, func(name string) bool { return strings.Contains(name, "env") }) ||
+		shell.HasWord(".example .sample .template .dist", path.Ext(f.Path)) && !f.Linked() {
+		return false
+	}
+	_, _, ok := p.Reached([]Glob{{Raw: "*.env"}, {Raw: ".env.*"}, {Raw: ".envrc"}, {Raw: "/proc/*/environ"}}, []File{f})
+	return ok
+}
+
+// IsUnknown reports whether the start of f is not known until run time.
+func (f File) IsUnknown() bool { return strings.HasPrefix(f.Path, effect.Elsewhere) }
 
 // Linked reports whether a symbolic link is on the way to f.
 func (f File) Linked() bool { return len(f.folded) > 1 }
