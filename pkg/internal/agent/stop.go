@@ -19,7 +19,7 @@ func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 			return v.propose(plan.Extract(e.Text))(st, r)
 		}
 		err := markSteps(e.Text)(st, r)
-		if st.Conversation != nil {
+		if st.Conversation != nil && st.Mode() == mode.Auto {
 			e.followUp(st, r)
 		}
 		return err
@@ -30,15 +30,15 @@ func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 func (e Stop) followUp(st *session.State, r *Reply) {
 	turn := &st.Conversation.Turn
 	switch followup.Decide(followup.Turn{
-		Mode:        st.Mode(),
-		Done:        st.Done(),
-		Count:       turn.FollowUps,
-		Cap:         st.Depth(),
-		CallAllowed: turn.Worked,
-		Aborted:     e.Aborted,
-		Waiting:     e.Waiting || turn.Awaiting,
-		OpenSteps:   len(openSteps(st)),
-		LastText:    e.Text,
+		Always:     st.Config.FollowUps == "always",
+		Done:       st.Done(),
+		Count:      turn.FollowUps,
+		Cap:        st.Depth(),
+		Called:     turn.Worked,
+		Aborted:    e.Aborted,
+		Background: e.Waiting || turn.Awaiting,
+		OpenSteps:  len(openSteps(st)),
+		LastText:   e.Text,
 	}) {
 	case followup.Continue:
 		*turn = session.Turn{FollowUps: turn.FollowUps + 1}

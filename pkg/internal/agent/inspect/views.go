@@ -114,6 +114,7 @@ func (in Input) config(a Audience) object {
 		{"allowInsideWorkingDirectory", policy.AllowInsideWorkingDirectory},
 		{"defaultMode", string(c.Mode())},
 		{"autoDepth", c.Depth()},
+		{"followUps", cmp.Or(c.FollowUps, "evidence")},
 		{"networkReads", policy.NetworkReads},
 		{"log", object{{"enabled", c.Log.Enabled}, {"classifierIo", c.Log.ClassifierIO}}},
 		{"permissionDeny", each(policy.Deny, rule)},

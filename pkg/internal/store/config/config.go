@@ -24,6 +24,7 @@ import (
 type Config struct {
 	DefaultMode  mode.Mode `json:"defaultMode,omitzero"`
 	AutoDepth    *int      `json:"autoDepth,omitzero"`
+	FollowUps    string    `json:"followUps,omitzero"` // "always", or else on evidence
 	NetworkReads string    `json:"networkReads,omitzero"`
 	Disabled     bool      `json:"disabled,omitzero"`
 

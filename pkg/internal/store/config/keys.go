@@ -52,6 +52,7 @@ func keys(c *Config) []key {
 		{name: "autoDepth", read: scalar(parseDepth, &c.AutoDepth, func(n *int) bool {
 			return c.Depth() == 0 || 0 < *n && *n <= c.Depth()
 		})},
+		{name: "followUps", read: scalar(oneOf("evidence", "always"), &c.FollowUps, is("evidence", c.FollowUps))},
 		{name: "networkReads", read: scalar(oneOf("none", "services", "all"), &c.NetworkReads, func(s string) bool {
 			return noLooser([]string{"none", "services", "", "all"}, s, c.NetworkReads)
 		})},

@@ -10,7 +10,7 @@ import (
 // loosest changes every key that can loosen.
 const loosest = `{
 	"defaultMode": "auto", "autoDepth": 0, "networkReads": "all", "readOnlyCommands": ["*"], "secretPaths": [],
-	"permissions": {"allow": ["bash"]},
+	"followUps": "always", "permissions": {"allow": ["bash"]},
 	"journal": false, "checkpoints": false, "history": {"maxDays": 1, "maxMiB": 1, "maxFileMiB": 1, "timeoutMs": 1000},
 	"autoMode": {
 		"enabled": false, "allowInsideWorkingDirectory": true, "classifyReadOnlyTools": false, "protectedPaths": [],

@@ -1,44 +1,71 @@
 // Package followup decides whether an agent that is about to stop in auto mode
-// is told to go on.
+// is told to go on. Agents seldom stop early, so it takes evidence that work is left.
 package followup
-
-import "github.com/pmode/pmode/pkg/internal/mode"
 
 // Message is the prompt that tells the agent to go on.
 const Message = "Continue. Auto mode is active — proceed without asking."
 
-// Turn is what is known when an agent is about to stop.
+// MaxIdle is how many follow-ups in a row may change nothing before the run is paused.
+const MaxIdle = 3
+
+// Turn is what is known when an agent is about to stop in auto mode.
 type Turn struct {
-	Mode        mode.Mode
-	Done        bool   // the user has stopped follow-ups
-	Count       int    // follow-ups sent since the user's last prompt
-	Cap         int    // the most that may be sent; 0 is unlimited
-	CallAllowed bool   // a call was allowed since the last prompt or follow-up
-	Aborted     bool   // the turn was interrupted or failed
-	Waiting     bool   // it waits for an approval or a background task
-	OpenSteps   int    // steps that remain of a plan being executed
-	LastText    string // the agent's last message
+	Always     bool   // the user wants follow-ups without evidence
+	Done       bool   // the user has stopped follow-ups
+	Count      int    // follow-ups sent since the user's last prompt
+	Cap        int    // the most that may be sent; 0 is unlimited
+	Idle       int    // how many of the latest changed no file and no step
+	Called     bool   // a call was allowed since the last prompt or follow-up
+	Aborted    bool   // the turn was interrupted or failed
+	Background bool   // a background task will wake the agent
+	Approval   bool   // a call since then waits for the user's approval
+	OpenSteps  int    // steps that remain of the plan, and of the host's todo list
+	LastText   string // the agent's words after its last call
 }
 
-// Verdict is what to do at the end of a turn.
-type Verdict int
+// Verdict is Continue, or the reason why the run ends. Stored records hold its values.
+type Verdict string
 
 // The verdicts.
 const (
-	Stop       Verdict = iota // let the agent stop
-	Continue                  // send Message
-	CapReached                // let it stop, and tell the user that only the cap held Message back
+	Continue    Verdict = "continue"
+	Interrupted Verdict = "interrupted"
+	Question    Verdict = "question"
+	Waiting     Verdict = "waiting"
+	Approval    Verdict = "approval"
+	Finished    Verdict = "finished"
+	NoEvidence  Verdict = "no-evidence"
+	Switched    Verdict = "done"
+	NoCall      Verdict = "no-call"
+	NoProgress  Verdict = "no-progress"
+	CapReached  Verdict = "cap"
 )
 
 // Decide says whether the agent gets a follow-up.
 func Decide(t Turn) Verdict {
+	if t.Aborted {
+		return Interrupted
+	}
+	said := read(t.LastText)
 	switch {
-	case t.Mode != mode.Auto, t.Done, t.Aborted, t.Waiting, !t.CallAllowed:
-		return Stop
-	case Question(t.LastText), t.OpenSteps == 0 && Complete(t.LastText):
-		return Stop
+	case t.Approval && said != announcing:
+		return Approval
+	case said == asks:
+		return Question
+	case said == waiting, t.Background:
+		return Waiting
+	case said == complete && t.OpenSteps == 0:
+		return Finished
+	case said == unclear && t.OpenSteps == 0 && !t.Always:
+		return NoEvidence
+	case t.Done:
+		return Switched
+	case !t.Called && !t.Approval:
+		return NoCall
 	case t.Cap > 0 && t.Count >= t.Cap:
 		return CapReached
+	case t.Idle >= MaxIdle && !t.Always:
+		return NoProgress
 	}
 	return Continue
 }

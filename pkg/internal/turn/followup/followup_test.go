@@ -6,33 +6,40 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/pmode/pmode/pkg/internal/mode"
 )
 
 func TestDecide(t *testing.T) {
+	const neutral = "It uses a buffer."
 	tests := []struct {
 		name   string
 		change func(*Turn)
 		want   Verdict
 	}{
-		{"mid-task", func(*Turn) {}, Continue},
-		{"no text", func(t *Turn) { t.LastText = "" }, Continue},
-		{"default mode", func(t *Turn) { t.Mode = mode.Default }, Stop},
-		{"plan mode", func(t *Turn) { t.Mode = mode.Plan }, Stop},
-		{"done", func(t *Turn) { t.Done = true }, Stop},
-		{"no call", func(t *Turn) { t.CallAllowed = false }, Stop},
-		{"aborted", func(t *Turn) { t.Aborted = true }, Stop},
-		{"waiting", func(t *Turn) { t.Waiting = true }, Stop},
-		{"complete", func(t *Turn) { t.LastText = "All done." }, Stop},
+		{"a next action", func(*Turn) {}, Continue},
+		{"no words", func(t *Turn) { t.LastText = " \n" }, Continue},
+		{"unfinished", func(t *Turn) { t.LastText = "Two tests still fail." }, Continue},
+		{"no evidence", func(t *Turn) { t.LastText = neutral }, NoEvidence},
+		{"open steps", func(t *Turn) { t.LastText, t.OpenSteps = neutral, 1 }, Continue},
+		{"complete", func(t *Turn) { t.LastText = "All done." }, Finished},
 		{"complete with open steps", func(t *Turn) { t.LastText, t.OpenSteps = "All done.", 1 }, Continue},
-		{"question with open steps", func(t *Turn) { t.LastText, t.OpenSteps = "Which port?", 1 }, Stop},
+		{"a question with open steps", func(t *Turn) { t.LastText, t.OpenSteps = "Which port?", 1 }, Question},
+		{"waiting with open steps", func(t *Turn) { t.LastText, t.OpenSteps = "Waiting for CI.", 1 }, Waiting},
+		{"a background task", func(t *Turn) { t.Background = true }, Waiting},
+		{"an approval with open steps", func(t *Turn) { t.Approval, t.LastText, t.OpenSteps = true, neutral, 1 }, Approval},
+		{"an approval, and moving on", func(t *Turn) { t.Approval, t.Called = true, false }, Continue},
+		{"done", func(t *Turn) { t.Done = true }, Switched},
+		{"no call", func(t *Turn) { t.Called = false }, NoCall},
+		{"aborted", func(t *Turn) { t.Aborted = true }, Interrupted},
+		{"no progress", func(t *Turn) { t.Idle = MaxIdle }, NoProgress},
 		{"at the cap", func(t *Turn) { t.Count = 20 }, CapReached},
-		{"complete at the cap", func(t *Turn) { t.Count, t.LastText = 20, "All done." }, Stop},
+		{"complete at the cap", func(t *Turn) { t.Count, t.LastText = 20, "All done." }, Finished},
 		{"unlimited", func(t *Turn) { t.Count, t.Cap = 1000, 0 }, Continue},
+		{"always, with no evidence or progress", func(t *Turn) { t.Always, t.LastText, t.Idle = true, neutral, 19 }, Continue},
+		{"always, but complete", func(t *Turn) { t.Always, t.LastText = true, "All done." }, Finished},
+		{"always, at the cap", func(t *Turn) { t.Always, t.Count = true, 20 }, CapReached},
 	}
 	for _, tt := range tests {
-		turn := Turn{Mode: mode.Auto, Count: 19, Cap: 20, CallAllowed: true, LastText: "Now the handler."}
+		turn := Turn{Count: 19, Cap: 20, Idle: MaxIdle - 1, Called: true, LastText: "Now the handler."}
 		tt.change(&turn)
 		if got := Decide(turn); got != tt.want {
 			t.Errorf("%s: got %v, want %v", tt.name, got, tt.want)
@@ -40,7 +47,7 @@ func TestDecide(t *testing.T) {
 	}
 }
 
-func read(tb testing.TB, name string) []byte {
+func fixture(tb testing.TB, name string) []byte {
 	tb.Helper()
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
@@ -49,28 +56,24 @@ func read(tb testing.TB, name string) []byte {
 	return data
 }
 
-func TestMessages(t *testing.T) {
-	var label string
-	for line := range strings.Lines(string(read(t, "messages.txt"))) {
-		text := strings.ReplaceAll(strings.TrimSpace(line), `\n`, "\n")
-		if strings.HasPrefix(text, "[") {
-			label = text
-			continue
-		}
-		if label == "" || text == "" {
-			continue
-		}
-		if got := Complete(text); got != strings.Contains(label, "complete") {
-			t.Errorf("Complete(%q) = %v", text, got)
-		}
-		if got := Question(text); got != strings.Contains(label, "question") {
-			t.Errorf("Question(%q) = %v", text, got)
+func TestRead(t *testing.T) {
+	names := map[ending]string{
+		unclear: "[unclear]", asks: "[asks]", waiting: "[waiting]",
+		complete: "[complete]", announcing: "[announcing]", incomplete: "[incomplete]",
+	}
+	var want string
+	for line := range strings.Lines(string(fixture(t, "messages.txt"))) {
+		switch text := strings.ReplaceAll(strings.TrimSpace(line), `\n`, "\n"); {
+		case strings.HasPrefix(text, "["):
+			want = text
+		case want != "" && text != "" && names[read(text)] != want:
+			t.Errorf("%q is read as %s, not %s", text, names[read(text)], want)
 		}
 	}
 }
 
 func TestLabelledEndings(t *testing.T) {
-	for line := range bytes.Lines(read(t, "endings.jsonl")) {
+	for line := range bytes.Lines(fixture(t, "endings.jsonl")) {
 		var row struct {
 			Text     string
 			Complete bool
@@ -78,14 +81,20 @@ func TestLabelledEndings(t *testing.T) {
 		if err := json.Unmarshal(line, &row); err != nil {
 			t.Fatal(err)
 		}
-		if got := Complete(row.Text); got != row.Complete {
-			t.Errorf("Complete(%q) = %v", row.Text, got)
+		want := Continue
+		if row.Complete {
+			want = Finished
+		}
+		for _, always := range []bool{false, true} {
+			if got := Decide(Turn{Always: always, Called: true, LastText: row.Text}); got != want {
+				t.Errorf("%q, always %v: got %v, want %v", row.Text, always, got, want)
+			}
 		}
 	}
 }
 
 func FuzzLineEndsDoNotMatter(f *testing.F) {
-	for line := range strings.Lines(string(read(f, "messages.txt"))) {
+	for line := range strings.Lines(string(fixture(f, "messages.txt"))) {
 		f.Add(strings.ReplaceAll(line, `\n`, "\n"))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -94,7 +103,7 @@ func FuzzLineEndsDoNotMatter(f *testing.F) {
 		if len(crlf) > maxText {
 			t.Skip("only the end of a long text is read")
 		}
-		if Complete(text) != Complete(crlf) || Question(text) != Question(crlf) {
+		if read(text) != read(crlf) {
 			t.Errorf("%q reads differently with CRLF", text)
 		}
 	})

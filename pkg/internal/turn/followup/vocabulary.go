@@ -2,75 +2,62 @@ package followup
 
 import "github.com/pmode/pmode/pkg/internal/turn/prose"
 
-// Words that say the work is over, in English and then Indonesian.
+// The words by which an ending is read, in English and then Indonesian.
 const (
-	indonesianVerdicts prose.Vocabulary = `selesai beres rampung tuntas kelar terselesaikan teratasi`
-
-	verdicts = `done finished complete completed fixed resolved solved implemented addressed accomplished ready ` + indonesianVerdicts
-
-	// verdictPairs are verdicts of two words.
-	verdictPairs prose.Vocabulary = `all-set all-good all-green in-place that's-it that's-all that's-everything wrapped-up
-		that-completes this-completes that-concludes that-wraps this-concludes this-wraps sudah-jadi udah-jadi
-		siap-digunakan siap-dipakai sudah-hilang`
-
-	// verdictFollowers can follow a verdict without turning it into something else.
-	verdictFollowers prose.Vocabulary = `and now successfully with in as here for on across by all everything`
-
-	passes prose.Vocabulary = `pass passes passed passing green succeed succeeds succeeded clean cleanly lulus lolos hijau berhasil sukses`
-	checks prose.Vocabulary = `test tests suite checks specs ci build builds lint everything deployment deploy migration upgrade tes pengujian semua semuanya`
-
-	changes = `implemented addressed fixed resolved completed finished added updated created removed deleted
-		renamed refactored replaced moved migrated merged pushed committed opened applied changed wrote rewrote converted
-		bumped upgraded reverted restored rebased deployed published released shipped landed extracted simplified switched
-		corrected patched documented wired cleaned enabled disabled configured adjusted reworked dropped split made built
-		consolidated posted replied squashed tightened solved optimized improved
-		introduced integrated ported reorganized restructured rewritten reduced ` + indonesianChanges
-
-	indonesianChanges prose.Vocabulary = `diperbaiki ditambahkan diperbarui dihapus diubah diterapkan diimplementasikan dibuat diselesaikan dikerjakan
-		memperbaiki menambahkan memperbarui menghapus mengubah menerapkan mengimplementasikan membuat menyelesaikan
-		perbaiki tambahkan perbarui hapus ubah terapkan implementasikan buat buatkan selesaikan ganti diganti
-		kerjakan di-commit di-push di-merge di-deploy di-update`
-
-	// narrator words can stand before a verb without changing who did it.
-	narrator prose.Vocabulary = `i i've we we've have just also now successfully already and both all yes ok okay saya sudah telah`
-)
-
-// Words that keep a claim from counting.
-const (
-	negations prose.Vocabulary = `not never no nothing none neither cannot unable without 0 zero tidak tak belum bukan nggak gak`
-
-	conditions prose.Vocabulary = `if once when until unless whether assuming after before
-		jika kalau setelah sampai apabila bila begitu apakah sebelum`
-
-	hedges prose.Vocabulary = `will would should could might may must need needs want hope hopefully expect think thought maybe
-		sure ensure verify check confirm see try trying almost nearly far goal
-		akan harus semoga mungkin hampir pastikan memastikan agar supaya nanti`
-
-	hearsay prose.Vocabulary = `says said claims claimed prints printed katanya`
-
-	// chores are done on the way to the task, and are not the task.
-	chores prose.Vocabulary = `reading exploring looking searching scanning investigating analyzing gathering
-		exploration scan download membaca`
-
-	// scaffolding is written on the way to the task.
-	scaffolding prose.Vocabulary = `debug temporary skeleton stub stubs placeholder placeholders sementara`
-
-	parts     prose.Vocabulary = `step steps phase part stage task item batch langkah tahap bagian fase`
-	fractions prose.Vocabulary = `first second third half halfway pertama sebagian setengah`
-	numerals  prose.Vocabulary = `one two three four five six seven eight nine ten satu dua tiga empat lima`
-
-	failures prose.Vocabulary = `fail fails failing failed failure failures broken errors gagal`
-
-	// undone words can follow "still".
-	undone prose.Vocabulary = `need needs have to missing broken red pending open running working left stubs empty
-		times hangs crashes throws panics ada perlu harus error`
-
-	// activities name work that is under way.
-	activities prose.Vocabulary = `running checking looking working moving fixing adding updating writing reading testing
-		implementing starting continuing investigating verifying trying creating wiring rerunning re-running building
-		proceeding retrying debugging tackling waiting applying committing pushing refactoring removing migrating beginning
-		lanjut menunggu`
-
 	// addressesUser tells a question for the user from one that the agent asks itself.
-	addressesUser prose.Vocabulary = `you your you'd i me we should shall want which ok okay proceed anda kamu saya mau mana apakah`
+	addressesUser prose.Vocabulary = `you, your, you'd, i, me, we, should, shall, want, which, ok, okay, ready, proceed,
+		anda, kamu, saya, mau, mana, apakah`
+
+	// requests are questions without a question mark.
+	requests prose.Vocabulary = `please confirm, please choose, please provide, please run, please approve,
+		let me know which, let me know whether, let me know how, let me know when, let me know once, tell me, need your,
+		needs your, need you to, want me to, like me to, say the word, your call, mohon, tolong, silakan pilih`
+
+	waits prose.Vocabulary = `waiting for, waiting on, awaiting, i'll wait, i will wait, standing by, still running,
+		running in the background, report back, will report, be notified, once you, when you, after you, until you,
+		i'm blocked, blocked on, can't continue, cannot continue, can't proceed, cannot proceed, i'll stop, i'll pause,
+		stopping here, pausing, menunggu`
+
+	// detours say that the agent has other work to do while it waits.
+	detours prose.Vocabulary = `meanwhile, meantime, while, moving on, move on, continuing with, sementara`
+
+	// intentions announce the agent's next action. So do promises, unless the paragraph has a condition.
+	intentions prose.Vocabulary = `let me, let's, i need to, i still need to, i also need to, time to, moving on, moving to,
+		on to, next up, continuing, proceeding, mari, saya perlu, saya sedang, lanjut`
+	promises   prose.Vocabulary = `i'll, i will, i'm going to, i am going to, saya akan, akan saya`
+	conditions prose.Vocabulary = `if, once, when, whenever, unless, until, as soon as, otherwise, approved, you approve,
+		jika, kalau, setelah`
+
+	// deferrals put an action off to another turn.
+	deferrals prose.Vocabulary = `later, afterwards, follow-up, next time, going forward, from now on, in future, the future, nanti`
+
+	// idle words follow an intention or a promise that names no work to do now.
+	idle prose.Vocabulary = `know, summarize, recap, explain, be, leave, keep, stay, hold, stop, remember, avoid, let, not,
+		need, then, repeat, resume, wait, stand, watch, monitor, check back, pick up, notify, update you`
+
+	// stances end in -ing and are no activity.
+	stances prose.Vocabulary = `leaving, keeping, seeing, getting, assuming, guessing, stopping, holding, skipping, existing`
+
+	// fillers can come before what a clause is about.
+	fillers prose.Vocabulary = `so, but, now, next, first, also, ok, okay, meanwhile, in the meantime, sekarang, selanjutnya, berikutnya`
+
+	// forUser marks a sentence that tells the user what to do.
+	forUser prose.Vocabulary = `you, your, you'll, try, restart, reload, refresh, steps, anda, kamu, silakan`
+
+	unfinished prose.Vocabulary = `not finished, not done, isn't finished, isn't done, haven't finished, almost done,
+		nearly done, halfway, still fail, still fails, still failing, still working on, more to do, more to go, more to fix,
+		remain, is next, belum, hampir, masih ada, masih gagal`
+
+	// excuses set what is unfinished outside the task, or beyond the agent.
+	excuses prose.Vocabulary = `pre-existing, unrelated, on main, expected, scope, no, nothing, none, unchanged, can't, cannot`
+
+	verdicts prose.Vocabulary = `done, finished, complete, completed, completes, fixed, resolved, implemented, addressed,
+		applied, created, committed, pushed, has been, have been, all set, in place, good to go, looks good, that's it,
+		should do it, ready for, ready to merge, nothing left, no changes, works, summary, a summary, pass, passes, passed, passing,
+		green, succeeds, succeeded, successfully, selesai, beres, rampung, kelar, lulus, lolos, berhasil, sudah, telah`
+
+	// doubts before a verdict keep it from counting, and so does a partial word anywhere in its sentence.
+	doubts prose.Vocabulary = `not, no, nothing, isn't, aren't, don't, doesn't, didn't, haven't, can't, couldn't, some, most,
+		mostly, nearly, will, should, would, need, to, a, sure, whether, thought, says, tidak, pastikan`
+	partial prose.Vocabulary = `step, phase, the first, except, yet, so far, far from, langkah, sebagian`
 )

@@ -9,40 +9,27 @@ import (
 	"github.com/pmode/pmode/pkg/internal/turn/prose"
 )
 
-// form is the way a step is written.
-type form int
-
-const (
-	notStep  form = iota
-	bullet        // - Title
-	subtitle      // ### Title
-	checkbox      // - [ ] Title
-	numbered      // 1. Title
-	headed        // ### 1. Title, **Step 1:** Title
-)
-
 // boldLevel is the heading level of a paragraph that acts as a heading.
 const boldLevel = 7
 
 // An entry is a top-level block, read as a possible step.
 type entry struct {
 	Step
-	form  form
-	level int // above 0 for anything that acts as a heading
-	code  bool
-	named bool // numbered with a word, as in "Step 2"
+	kind     prose.Kind
+	level    int // of a heading
+	numbered bool
+	isStep   bool // numbered as in "Step 2"
 }
 
-func (e entry) isItem() bool { return e.form != notStep && e.level == 0 }
+func (e entry) isHeading() bool { return e.kind == prose.Heading }
+func (e entry) isItem() bool    { return e.kind == prose.Bullet || e.kind == prose.Numbered }
 
 var (
-	// "2. ", "Step 2: " or "Phase 2 (optional)", but not "2.1 ", "2 files" or "Step 2 is slow".
+	// "2. ", "B. ", "Step 2: " or "Part B (optional)", but not "2.1 ", "2 files" or "Step 2 is slow".
 	numberPrefix = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\p{So}\x{FE0F} ]*(?:(\d{1,4})(?:[.):] |\x{FE0F}?\x{20E3}| [-–—] )|` +
-			`(?i:step|phase|task|stage|part|change|fix|commit|milestone|langkah|tahap|fase|tugas) (\d{1,4})` +
-			`(?:[.):](?: |$)| ?[-–—] |[–—]|$| (\(|\p{Lu})))`)
+		return regexp.MustCompile(`^[\p{So}\x{FE0F} ]*(?:(\d{1,4}|[A-H])(?:[.):] |\x{FE0F}?\x{20E3}| [-–—] )|` +
+			`(\pL+) #?(\d{1,2}|[A-H])(?:[.):](?: |$)| ?[-–—] |[–—]|$| (\(|\p{Lu})))`)
 	})
-	lettered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\pL+ )?\d+[a-z]\b`) })
 	tableRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\| *(\d{1,4})\.? *\|(.*)`) })
 	// A code span, which is kept, or bold text, but not a glob or **kwargs.
 	boldText = sync.OnceValue(func() *regexp.Regexp {
@@ -61,29 +48,23 @@ func readEntries(blocks []prose.Block) []entry {
 		}
 		entries = append(entries, readEntry(b))
 	}
+	unnumberSections(entries)
 	return entries
 }
 
 func readEntry(b prose.Block) entry {
-	e := entry{Step: Step{Text: plain(b.Text)}, level: b.Level}
+	e := entry{Step: Step{Number: b.Number, Text: plain(b.Text)}, kind: b.Kind, level: b.Level}
 	switch b.Kind {
 	case prose.Code, prose.Quote:
-		return entry{code: true}
+		return entry{kind: prose.Code}
 	case prose.Numbered:
-		e.form, e.Number = numbered, b.Number
+		e.numbered = true
 		e.cutCheckbox()
 	case prose.Bullet:
-		e.form = bullet
-		if e.cutCheckbox() {
-			e.form = checkbox
-		}
-		if e.cutNumber() {
-			e.form = numbered
-		}
+		e.cutCheckbox()
+		e.cutNumber()
 	case prose.Heading:
-		if e.cutNumber() {
-			e.form = headed
-		}
+		e.cutNumber()
 	case prose.Paragraph:
 		e.readParagraph(b.Text)
 	}
@@ -93,41 +74,64 @@ func readEntry(b prose.Block) entry {
 
 // readParagraph recognises the paragraphs that stand in for headings and items.
 func (e *entry) readParagraph(source string) {
-	if row := tableRow().FindStringSubmatch(e.Text); row != nil {
-		e.form, e.Text = numbered, strings.Trim(row[2], " |")
-		e.Number, _ = strconv.Atoi(row[1])
-		return
-	}
 	inner, bold := strings.CutPrefix(strings.TrimSuffix(source, ":"), "**")
-	switch {
-	case e.cutNumber():
-		e.form, e.level = headed, boldLevel
-	case bold && len(inner) > 2 && strings.Index(inner, "**") == len(inner)-2:
-		e.level = boldLevel
+	switch row := tableRow().FindStringSubmatch(e.Text); {
+	case row != nil:
+		e.kind, e.numbered, e.Text = prose.Numbered, true, strings.Trim(row[2], " |")
+		e.Number, _ = strconv.Atoi(row[1])
 	case strings.HasPrefix(source, "|"):
-		*e = entry{code: true}
+		*e = entry{kind: prose.Code}
+	case bold && len(inner) > 2 && strings.Index(inner, "**") == len(inner)-2:
+		e.kind, e.level = prose.Heading, boldLevel
+		e.cutNumber()
+	case e.cutNumber():
+		e.kind, e.level = prose.Heading, boldLevel
 	}
 }
 
+// cutNumber moves a number from the text to e.Number. Letters count from A.
 func (e *entry) cutNumber() bool {
+	const (
+		steps  prose.Vocabulary = `step, phase, task, part, change, fix, langkah, tahap`
+		rivals                  = choices + `, approach, plan, example, scenario, case`
+	)
 	m := numberPrefix().FindStringSubmatch(e.Text)
 	if m == nil {
 		return false
 	}
-	e.Number, _ = strconv.Atoi(m[1] + m[2])
-	e.named = m[2] != ""
-	e.Text = strings.TrimSpace(m[3] + e.Text[len(m[0]):])
+	// A heading may count anything, as in "Bug 2". Elsewhere "Python 3:" is just text.
+	unit := strings.ToLower(m[2])
+	if e.isStep = steps.Has(unit); unit != "" && !e.isStep && (!e.isHeading() || rivals.Has(unit)) {
+		return false
+	}
+	var err error
+	if e.Number, err = strconv.Atoi(m[1] + m[3]); err != nil {
+		e.Number = int((m[1] + m[3])[0]-'A') + 1
+	}
+	e.numbered, e.Text = true, strings.TrimSpace(m[4]+e.Text[len(m[0]):])
 	return true
 }
 
-func (e *entry) cutCheckbox() bool {
+// unnumberSections turns "1. Context", "2. Steps" back into ordinary headings.
+func unnumberSections(entries []entry) {
+	level := 0
+	for i, e := range entries {
+		if e.isHeading() && e.numbered && e.Number <= 1 && openings.Has(strings.ToLower(e.Text)) {
+			level = e.level
+		}
+		if e.isHeading() && e.level == level {
+			entries[i].numbered = false
+		}
+	}
+}
+
+func (e *entry) cutCheckbox() {
 	for _, box := range []string{"[ ] ", "☐ ", "[x] ", "[X] ", "☑ ", "✅ ", "✓ "} {
 		if rest, ok := strings.CutPrefix(e.Text, box); ok {
 			e.Text, e.Done = rest, box != "[ ] " && box != "☐ "
-			return true
+			return
 		}
 	}
-	return false
 }
 
 // plain joins wrapped lines and removes bold markers.

@@ -11,8 +11,8 @@ import (
 const MaxLines = prose.MaxLines
 
 // Extract returns the steps of the plan in a model's answer, or nil if it holds
-// none. Options, questions, review comments, a recap of finished work and a
-// quoted plan are not plans.
+// none. An answer holds a plan if it announces one, is laid out as a plan document,
+// or is nothing but a list. How the steps are worded does not matter.
 //
 // Steps keep their numbers. Only one that is missing, or would repeat, is
 // replaced with the next free number.
@@ -24,27 +24,25 @@ func ExtractDocument(markdown string) []Step { return extract(markdown, true) }
 
 func extract(markdown string, declared bool) []Step {
 	blocks, wrapped := unwrap(prose.Parse(markdown))
+	entries := readEntries(blocks)
 	declared = declared || wrapped
-	o := newOutline(readEntries(blocks))
-	document := declared || o.isDocument()
-
-	var best *run
-	for _, r := range o.candidates() {
-		if !o.isPlan(r, document) && (!declared || r.cue == aside) {
-			continue
-		}
-		// Of two announced plans the later replaces the earlier.
-		if best == nil || o.rank(r) > o.rank(best) || o.rank(r) == o.rank(best) && r.cue >= announced && r.source != best.source {
-			best = r
-		}
+	// A document begins at its title, whatever stands before that.
+	document := entries[max(slices.IndexFunc(entries, func(e entry) bool { return e.level == 1 }), 0):]
+	isPlan := declared || isDocument(document, len(document) == len(entries))
+	var steps []Step
+	if isPlan && prose.At(document, 0).isHeading() {
+		steps = stepsIn(document)
 	}
-	switch {
-	case best != nil:
-		return best.steps
-	case declared, document && o.isFramed():
-		return o.lastResort()
+	if steps == nil {
+		steps = announcedSteps(entries)
 	}
-	return nil
+	if steps == nil && (declared || isBare(entries)) {
+		steps = stepsIn(entries)
+	}
+	if steps == nil && isPlan {
+		steps = onlyStep(document)
+	}
+	return steps
 }
 
 // unwrap returns what is inside the last pair of Codex's plan tags, if there is one.
@@ -67,50 +65,63 @@ func unwrap(blocks []prose.Block) (inside []prose.Block, ok bool) {
 	return blocks, false
 }
 
-// candidates settles each nesting of runs. Steps that go on from one phase to
-// the next are the plan; otherwise the phases are.
-func (o *outline) candidates() []*run {
-	replaced := map[*run]bool{}
-	for _, r := range o.runs {
-		if r.outer != nil && r.form >= checkbox && r.cue != aside && (r.spans || len(r.outer.steps) == 1 && len(r.steps) > 1) {
-			replaced[r.outer], r.outer = true, nil
-		}
+// isDocument reports whether the text is laid out as a written plan: it has the sections
+// that frame one, or else a title that is no report's and a section that a plan would have.
+func isDocument(entries []entry, standsAlone bool) bool {
+	has := func(is func(entry) bool) bool {
+		return slices.ContainsFunc(entries, func(e entry) bool { return e.isHeading() && is(e) })
 	}
-	return slices.DeleteFunc(slices.Clone(o.runs), func(r *run) bool {
-		r.steps = slices.DeleteFunc(r.steps, func(s Step) bool { return s.Text == "" })
-		return replaced[r] || r.outer != nil || len(r.steps) == 0
-	})
+	isCheck := func(e entry) bool { return checks.Opens(prose.Words(e.Text)) }
+	setsOut := func(e entry) bool { return contexts.Opens(prose.Words(e.Text)) || topicOf(e.Text) == procedure }
+	switch first := prose.At(entries, 0); {
+	case !first.isHeading():
+		return false
+	case has(isCheck) && has(setsOut):
+		return true
+	case first.level != 1, !announces(first) && (namesReport(first.Text) || !standsAlone):
+		return false
+	}
+	return has(isCheck) || has(func(e entry) bool { return e.level > 1 && (e.numbered || topicOf(e.Text) >= changes) })
 }
 
-// rank orders the runs that could each be the plan. Numbered headings come
-// first because beside them a list is nearly always a summary or a check.
-func (o *outline) rank(r *run) int {
-	rank := int(r.cue)
-	if r.source == o.title {
-		rank = int(min(r.cue, inventory))
+// announcedSteps returns the plan that is announced last, since a revision follows what it replaces.
+func announcedSteps(entries []entry) []Step {
+	end := len(entries)
+	for i, e := range slices.Backward(entries) {
+		if !announces(e) {
+			continue
+		}
+		rest := entries[i+1 : end]
+		if e.isHeading() && e.level < boldLevel && len(below(entries[:end], i)) > 0 {
+			rest = below(entries[:end], i)
+		}
+		if steps := toSteps(list(rest, procedure)); steps != nil && !e.isHeading() {
+			return steps
+		}
+		if steps := stepsIn(rest); steps != nil {
+			return steps
+		}
+		end = i
 	}
-	if r.cue == revised && r.source != o.title {
-		rank += 6
-	}
-	switch {
-	case r.form == headed && len(r.steps) > 1:
-		return rank + 5
-	case r.form >= subtitle && r.cue != inventory:
-		return rank + 2
-	}
-	return rank
+	return nil
 }
 
-// lastResort finds steps in a plan that has no section for them: the numbered
-// headings under one such as "Issues to fix", or else its title or first paragraph.
-func (o *outline) lastResort() []Step {
-	for _, r := range o.runs {
-		if r.form == headed && len(r.steps) > 1 && r.source >= 0 && prose.Phrase(prose.Words(o.entries[r.source].Text), "fix", "address", "add") {
-			return r.steps
-		}
+// isBare reports whether the text opens with its steps, under a title at most, and has no words around a list.
+func isBare(entries []entry) bool {
+	if first := prose.At(entries, 0); first.isHeading() && first.numbered {
+		return true
+	} else if first.level == 1 && !namesReport(first.Text) {
+		entries = entries[1:]
 	}
-	for i, e := range o.entries {
-		if words := prose.Words(e.Text); len(words) > 1 && (e.level == 0 || i == o.title && !planWords.Has(words[len(words)-1])) {
+	return !slices.ContainsFunc(entries, func(e entry) bool { return !e.isItem() && e.kind != prose.Code })
+}
+
+// onlyStep returns the title of a plan that lists no steps, or its first paragraph if the title is just "Plan".
+func onlyStep(entries []entry) []Step {
+	for i, e := range entries {
+		words := prose.Words(e.Text)
+		isTitle := i == 0 && e.isHeading() && topicOf(e.Text) != aside
+		if len(words) > 1 && (e.kind == prose.Paragraph || isTitle && !plans.Has(words[len(words)-1])) {
 			return []Step{{Number: 1, Text: e.Text}}
 		}
 	}

@@ -11,6 +11,9 @@ import (
 
 var doneMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[DONE: ?(\d+) ?\]`) })
 
+// WithoutMarks returns text without its [DONE:n] marks.
+func WithoutMarks(text string) string { return doneMark().ReplaceAllLiteralString(text, "") }
+
 // DoneMarks returns the numbers that text marks with [DONE:n], in order and each
 // once. A marker in a code span or block is only being talked about.
 func DoneMarks(text string) []int {

@@ -39,11 +39,22 @@ func TestWords(t *testing.T) {
 	}
 }
 
+func TestClauses(t *testing.T) {
+	got, want := Clauses("Done - re-run it (twice): ok"), [][]string{{"done"}, {"re-run", "it"}, {"twice"}, {"ok"}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestVocabulary(t *testing.T) {
-	const v Vocabulary = "plans plan\n\tstep"
-	for word, want := range map[string]bool{"plans": true, "plan": true, "step": true, "lan": false, "": false} {
-		if v.Has(word) != want {
-			t.Errorf("Has(%q) = %v", word, !want)
+	const v Vocabulary = "plans, let me,\n\tstep"
+	for text, want := range map[string]int{"plans": 0, "now let me see": 1, "a b step": 2, "plan": -1, "let it": -1, "": -1} {
+		words := Words(text)
+		if got := v.Index(words); got != want || v.In(words) != (want >= 0) || v.Opens(words) != (want == 0) {
+			t.Errorf("%q: Index = %d, In = %v, Opens = %v", text, got, v.In(words), v.Opens(words))
 		}
+	}
+	if got := v.Trim(Words("let me see")); !slices.Equal(got, []string{"see"}) {
+		t.Errorf("Trim = %q", got)
 	}
 }

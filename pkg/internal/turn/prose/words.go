@@ -1,45 +1,16 @@
 package prose
 
 import (
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
+var codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)``.+?``|`[^`]+`") })
+
 // MaskCode replaces each code span in s with the word "code".
-func MaskCode(s string) string {
-	var b strings.Builder
-	for {
-		before, span, after := CutCode(s)
-		b.WriteString(before)
-		if span == "" {
-			return b.String()
-		}
-		b.WriteString("code")
-		s = after
-	}
-}
-
-// CutCode cuts s around its first code span, which keeps its backticks. After
-// backticks that are never closed it looks no further, so the time stays linear.
-func CutCode(s string) (before, span, after string) {
-	start, end := backticks(s, 0)
-	for i, j := backticks(s, end); i < j; i, j = backticks(s, j) {
-		if j-i == end-start {
-			return s[:start], s[start:j], s[j:]
-		}
-	}
-	return s, "", ""
-}
-
-// backticks finds the first run of backticks in s[from:].
-func backticks(s string, from int) (start, end int) {
-	i := strings.IndexByte(s[from:], '`')
-	if i < 0 {
-		return len(s), len(s)
-	}
-	return from + i, len(s) - len(strings.TrimLeft(s[from+i:], "`"))
-}
+func MaskCode(s string) string { return codeSpan().ReplaceAllLiteralString(s, "code") }
 
 // Sentences splits s into sentences, with code spans masked and the closing
 // emphasis and brackets of each removed, so that it ends in its punctuation.
@@ -61,7 +32,7 @@ func Sentences(s string) []string {
 				continue
 			}
 			fields = append(fields, field)
-			if strings.ContainsAny(bare[len(bare)-1:], ".!?") && !Vocabulary("e.g. i.e. vs. etc.").Has(bare) {
+			if strings.ContainsAny(bare[len(bare)-1:], ".!?") && !Vocabulary("e.g., i.e., vs., etc.").Has(bare) {
 				flush()
 			}
 		}
@@ -86,48 +57,66 @@ func Words(s string) []string {
 	return words
 }
 
+// Clauses splits a sentence at its punctuation, and returns the words of each part.
+func Clauses(sentence string) [][]string {
+	var clauses [][]string
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(sentence, " - ", ","), isPause) {
+		if words := Words(part); len(words) > 0 {
+			clauses = append(clauses, words)
+		}
+	}
+	return clauses
+}
+
+func isPause(r rune) bool { return strings.ContainsRune(",;:()—–", r) }
+
 const joiners = "'-_./"
 
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(joiners, r)
 }
 
-// At returns words[i], or "" if there is no such word.
-func At(words []string, i int) string {
-	if i < 0 || i >= len(words) {
-		return ""
+// At returns s[i], or the zero value if there is no such element.
+func At[T any](s []T, i int) (element T) {
+	if 0 <= i && i < len(s) {
+		element = s[i]
 	}
-	return words[i]
+	return element
 }
 
 // IsNumber reports whether word is made of digits.
 func IsNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
 
-// Vocabulary is a set of words separated by white space. Unlike a map it can be
-// a constant, and so costs nothing at start-up.
+// Vocabulary is a set of words and phrases, separated by commas. Unlike a map it can
+// be a constant, and so costs nothing at start-up.
 type Vocabulary string
 
 // Has reports whether word is in v.
-func (v Vocabulary) Has(word string) bool {
-	for from := 0; word != ""; {
-		i := strings.Index(string(v[from:]), word)
-		if i < 0 {
-			break
+func (v Vocabulary) Has(word string) bool { return v.In([]string{word}) }
+
+// In reports whether words hold a member of v.
+func (v Vocabulary) In(words []string) bool { return v.Index(words) >= 0 }
+
+// Opens reports whether words begin with a member of v.
+func (v Vocabulary) Opens(words []string) bool { return len(v.Trim(words)) < len(words) }
+
+// Trim returns words without the member of v that they begin with, if any.
+func (v Vocabulary) Trim(words []string) []string {
+	for phrase := range strings.SplitSeq(string(v), ",") {
+		phrase = strings.TrimSpace(phrase)
+		if n := strings.Count(phrase, " ") + 1; n <= len(words) && strings.Join(words[:n], " ") == phrase {
+			return words[n:]
 		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || v[start-1] <= ' ') && (end == len(v) || v[end] <= ' ') {
-			return true
-		}
-		from = end
 	}
-	return false
+	return words
 }
 
-// Any reports whether one of words is in v.
-func (v Vocabulary) Any(words []string) bool { return slices.ContainsFunc(words, v.Has) }
-
-// Phrase reports whether words holds one of phrases.
-func Phrase(words []string, phrases ...string) bool {
-	joined := " " + strings.Join(words, " ") + " "
-	return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(joined, " "+p+" ") })
+// Index returns where the first member of v begins in words, or -1.
+func (v Vocabulary) Index(words []string) int {
+	for i, word := range words {
+		if strings.Contains(string(v), word) && v.Opens(words[i:]) {
+			return i
+		}
+	}
+	return -1
 }
