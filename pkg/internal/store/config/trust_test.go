@@ -33,7 +33,7 @@ func TestUntrustedFilesChangeNothing(t *testing.T) {
 
 		equal(t, name+" can be trusted", len(l.Untrusted()), trustable)
 		for _, u := range l.Untrusted() {
-			equal(t, name+" loosenings", len(u.Loosens), 28)
+			equal(t, name+" loosenings", len(u.Loosens), 29)
 			must(t, l.Trust(u))
 		}
 		equal(t, name+" in force", !l.Load().Enabled(), trustable == 1)
