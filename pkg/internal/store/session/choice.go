@@ -19,19 +19,23 @@ type Choice[T any] struct {
 func (c Choice[T]) made() bool { return c.At != 0 }
 
 func (s *State) stamp() Stamp {
-	s.Session.Clock = max(s.Session.Clock+1, Stamp(time.Now().UnixMicro()))
+	s.Session.Clock = max(s.Session.Clock+1, s.Neighbour.At+1, Stamp(time.Now().UnixMicro()))
 	return s.Session.Clock
 }
 
 func choose[T any](s *State, value T) Choice[T] { return Choice[T]{value, s.stamp()} }
 
+func later[T any](a, b Choice[T]) Choice[T] {
+	if a.At > b.At {
+		return a
+	}
+	return b
+}
+
 // newest returns the later of two choices, or fallback if neither was made.
 func newest[T any](a, b Choice[T], fallback T) T {
-	switch {
-	case a.At > b.At:
-		return a.Value
-	case b.made():
-		return b.Value
+	if c := later(a, b); c.made() {
+		return c.Value
 	}
 	return fallback
 }
@@ -41,7 +45,7 @@ func (s *State) Mode() mode.Mode {
 	switch {
 	case s.Override != "":
 		return s.Override
-	case s.HoldsPlanMode():
+	case s.HoldsPlanMode(), s.FollowsNeighbour():
 		return mode.Plan
 	}
 	return newest(s.own().Mode, s.Session.Mode, s.Config.Mode())
@@ -54,9 +58,14 @@ func (s *State) HoldsPlanMode() bool {
 	return c != nil && c.Mode.Value == mode.Plan && c.Mode.At > s.Session.Released
 }
 
+// FollowsNeighbour reports whether the latest switch was to plan mode in [State.Neighbour].
+func (s *State) FollowsNeighbour() bool {
+	return s.Neighbour.At > max(s.own().Mode.At, s.Session.Mode.At)
+}
+
 // InheritsMode reports whether the conversation's mode was chosen outside it.
 func (s *State) InheritsMode() bool {
-	return !s.HoldsPlanMode() && s.own().Mode.At <= s.Session.Mode.At
+	return !s.HoldsPlanMode() && s.own().Mode.At <= max(s.Session.Mode.At, s.Neighbour.At)
 }
 
 // SetMode switches the mode. Plan mode stops the plan's execution, and auto mode

@@ -8,10 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 )
 
 // version is the format of state files and snapshots.
 const version = 1
+
+var errNewer = errors.New("upgrade pmode")
 
 // decode parses data into v, whose version field is at stored.
 func decode(data []byte, v any, stored *int) error {
@@ -19,49 +23,199 @@ func decode(data []byte, v any, stored *int) error {
 	err := json.Unmarshal(data, v)
 	switch {
 	case *stored > version:
-		return fmt.Errorf("has format %d, and this pmode reads format %d: upgrade pmode", *stored, version)
+		return fmt.Errorf("has format %d, and this pmode reads format %d: %w", *stored, version, errNewer)
 	case err != nil:
-		return fmt.Errorf("is damaged (%w): repair it", err)
+		return fmt.Errorf("is damaged (%w)", err)
 	case *stored < 1:
-		return errors.New("is damaged (it names no format version): repair it")
+		return errors.New("is damaged (it names no format version)")
 	}
 	return nil
 }
 
+// A state file has two companions, named after it.
+const (
+	// The spare holds the user's choices alone, and is flushed to the disk. The state file
+	// is not, which would cost more than all the rest of a call's check, so a power cut can
+	// blank it. An empty spare says that nothing was chosen.
+	spareSuffix = ".spare"
+	// This file grows by a byte for each read that passed, which takes no lock.
+	readsSuffix = ".reads"
+)
+
 // file is a state file and what it held when it was read.
 type file struct {
-	path string
-	data []byte // nil if it does not exist
+	path  string
+	data  []byte // nil if it does not exist
+	reads int    // the calls that were counted beside it
 }
 
 // load reads the file into v, which keeps its value if there is no file.
-func (f *file) load(v any, stored *int) (err error) {
-	f.data, err = os.ReadFile(f.path)
-	if errors.Is(err, fs.ErrNotExist) {
+func (f *file) load(v any, stored *int) error {
+	err := f.read(v, stored)
+	if err == nil {
 		return nil
 	}
-	if err != nil {
-		err = fmt.Errorf("cannot be read (%w): repair it", errors.Unwrap(err))
-	} else if err = decode(f.data, v, stored); err == nil {
-		return nil
+	if !errors.Is(err, errNewer) {
+		err = fmt.Errorf("%w: run `pmode session repair`", err)
 	}
 	return fmt.Errorf("the state file %s %w, or start afresh with `pmode session reset`", f.path, err)
 }
 
+func (f *file) read(v any, stored *int) (err error) {
+	switch f.data, err = os.ReadFile(f.path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("cannot be read (%w)", errors.Unwrap(err))
+	case !f.blanked():
+		return decode(f.data, v, stored)
+	}
+	switch spare, err := os.ReadFile(f.path + spareSuffix); {
+	case err != nil:
+		return decode(f.data, v, stored)
+	case len(spare) > 0:
+		return decode(spare, v, stored)
+	}
+	return nil
+}
+
+// blanked reports whether the file is as a power cut leaves one: empty, or padded with zeros.
+func (f *file) blanked() bool {
+	return f.data != nil && (len(f.data) == 0 || bytes.IndexByte(f.data, 0) >= 0)
+}
+
+// holds reports whether the file held v when it was read.
+func (f *file) holds(v any) bool { return bytes.Equal(line(v), f.data) }
+
+// unchanged reports whether the file still holds what was read.
+func (f *file) unchanged() bool {
+	data, _ := os.ReadFile(f.path) // nil if it is gone
+	return bytes.Equal(data, f.data)
+}
+
+// storable is the content of a state file.
+type storable interface {
+	// spare returns the content of the file's spare.
+	spare() []byte
+}
+
 // save replaces the file with v, if that changes it. The caller holds the lock.
-//
-// The rename makes the change atomic for readers and across a kill. There is no
-// fsync, which would cost more than all the rest of a tool call's check: at worst
-// a power cut leaves a damaged file, and then only reads pass. The temporary name
-// is fixed so that killed writers leave no litter.
-func (f *file) save(v any) error {
-	data := append(encode(v), '\n')
+func (f *file) save(v storable) error {
+	data := line(v)
 	if bytes.Equal(data, f.data) {
 		return nil
 	}
-	temp := filepath.Join(filepath.Dir(f.path), ".saving")
-	if err := os.WriteFile(temp, data, 0o600); err != nil {
+	if err := saveSpare(f.path+spareSuffix, v.spare()); err != nil {
 		return err
 	}
-	return os.Rename(temp, f.path)
+	return replace(f.path, data)
+}
+
+func saveSpare(path string, data []byte) error {
+	switch old, err := os.ReadFile(path); {
+	case err == nil && bytes.Equal(old, data):
+		return nil
+	case len(data) == 0:
+		return os.WriteFile(path, nil, 0o600)
+	}
+	return replaceBy(writeFlushed, path, data)
+}
+
+func (s Session) spare() []byte {
+	if !s.chosen() {
+		return nil
+	}
+	return line(Session{Version: version, Name: s.Name, Settings: s.choices(), Released: s.Released})
+}
+
+func (c Conversation) spare() []byte {
+	if !c.chosen() {
+		return nil
+	}
+	return line(Conversation{Version: version, ID: c.ID, Root: c.Root, Dir: c.Dir, Settings: c.choices()})
+}
+
+func (s Settings) chosen() bool { return s.latest() > 0 || s.Guard.made() }
+
+func (s Settings) choices() Settings { return Settings{Branch: s.Branch, Guard: s.Guard} }
+
+func line(v any) []byte { return append(encode(v), '\n') }
+
+// countReads notes how many calls were counted beside the file, and returns that.
+func (f *file) countReads() int {
+	if info, err := os.Stat(f.path + readsSuffix); err == nil {
+		f.reads = int(info.Size())
+	}
+	return f.reads
+}
+
+// addRead counts a call beside the file.
+func (f *file) addRead() error {
+	open := func() (*os.File, error) {
+		return os.OpenFile(f.path+readsSuffix, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	}
+	reads, err := open()
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(f.path), 0o700) == nil {
+		reads, err = open()
+	}
+	if err != nil {
+		return err
+	}
+	_, err = reads.WriteString(".")
+	f.reads++
+	return errors.Join(err, reads.Close())
+}
+
+// replace changes a file at one stroke, for readers and across a kill.
+func replace(path string, data []byte) error { return replaceBy(os.WriteFile, path, data) }
+
+// replaceBy uses a fixed temporary name, so that killed writers leave no litter.
+func replaceBy(write func(string, []byte, fs.FileMode) error, path string, data []byte) error {
+	temp := filepath.Join(filepath.Dir(path), ".saving")
+	if err := write(temp, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+func writeFlushed(path string, data []byte, perm fs.FileMode) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, perm)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Sync(), f.Close())
+}
+
+// removeFile removes a state file and its companions.
+func removeFile(path string) error {
+	return errors.Join(remove(path), remove(path+spareSuffix), remove(path+readsSuffix))
+}
+
+func remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// link makes path, in one of the store's top folders, lead to a folder in another.
+func link(path, folder string) error {
+	target, err := filepath.Rel(filepath.Dir(path), folder)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	return renameio.Symlink(target, path)
+}
+
+// linkedKey returns the name of the folder that a link leads to, or "" if there is no link.
+func linkedKey(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return ""
+	}
+	return filepath.Base(target)
 }

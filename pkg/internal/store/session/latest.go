@@ -22,7 +22,7 @@ func (l Latest) refresh(c *Conversation) {
 func (l Latest) handBack(folder string) error {
 	var c Conversation
 	f := file{path: conversationPath(folder, l.ID)}
-	if f.load(&c, &c.Version) != nil || f.data == nil {
+	if f.load(&c, &c.Version) != nil || c.ID == "" {
 		return nil
 	}
 	l.refresh(&c)

@@ -1,9 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,18 +11,11 @@ import (
 	"time"
 )
 
-// A session keeps its most recently active conversations. Trimming needs a scan,
-// so it is done only now and then, as a conversation starts.
-const (
-	keepConversations = 1000
-	pruneEvery        = 100
-)
-
 // Entry is a session or conversation found on disk.
 type Entry struct {
 	Path   string
 	Active time.Time // when it last changed
-	State  *State    // nil if Err is set
+	State  *State    // nil if Err is set; a named session's has no Root
 	Err    error
 }
 
@@ -33,7 +26,10 @@ func scan(dir string, path func(name string) string) []Entry {
 	var entries []Entry
 	for _, name := range names {
 		p := path(filepath.Join(dir, name.Name()))
-		if info, err := os.Stat(p); err == nil && strings.HasSuffix(p, ".json") {
+		if !strings.HasSuffix(p, ".json") {
+			continue
+		}
+		if info, err := os.Stat(p); err == nil {
 			entries = append(entries, Entry{Path: p, Active: info.ModTime()})
 		}
 	}
@@ -50,12 +46,21 @@ func (s Store) Sessions() []Entry {
 	entries := scan(filepath.Join(s.Dir, "sessions"), sessionPath)
 	for i := range entries {
 		e := &entries[i]
-		var l *loaded
-		if l, e.Err = load(filepath.Dir(e.Path), Ref{}); e.Err == nil {
-			e.State = &l.State
-		}
+		e.State, e.Err = s.sessionIn(filepath.Dir(e.Path))
 	}
 	return entries
+}
+
+// sessionIn reads the session in folder, whichever project it belongs to.
+func (s Store) sessionIn(folder string) (*State, error) {
+	st, last := new(State), s.lastSeen(filepath.Base(folder))
+	if err := st.loadSession(folder, last.root); err != nil {
+		return nil, err
+	}
+	if !st.named(Ref{}) {
+		st.Root = cmp.Or(last.now(), st.Session.Name)
+	}
+	return st, nil
 }
 
 // Conversations returns those of the session whose file is at path, most recently
@@ -64,70 +69,37 @@ func Conversations(path string, session Session) []Entry {
 	entries := scanConversations(filepath.Dir(path))
 	for i := range entries {
 		e, c := &entries[i], new(Conversation)
-		if e.Err = (&file{path: e.Path}).load(c, &c.Version); e.Err == nil {
-			session.Latest.refresh(c)
-			e.State = &State{Session: session, Conversation: c, Root: c.Root}
+		st := &State{Session: session, stored: stored{conversation: file{path: e.Path}}}
+		if e.Err = st.readConversation(c); e.Err == nil {
+			e.State, st.Root = st, c.Root
 		}
 	}
-	return entries
+	// A file that had to be restored learns its id again at the conversation's next call.
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Err == nil && e.State.Conversation.ID == "" })
 }
 
-// ReloadAll outdates the pinned config of every conversation in every session
-// that can be read.
-func (s Store) ReloadAll(ctx context.Context) error {
+// Reload outdates the pinned config of the conversations in every session that can be
+// read: in a named one always, and in a project's own if its root is affected.
+func (s Store) Reload(ctx context.Context, affected func(root string) bool) error {
 	var errs []error
 	for _, e := range s.Sessions() {
-		if e.Err == nil {
-			errs = append(errs, s.update(ctx, filepath.Dir(e.Path), Ref{}, func(st *State) error {
-				st.Reload()
-				return nil
-			}))
+		if e.Err != nil || e.State.Root != "" && !affected(e.State.Root) {
+			continue
 		}
+		folder := filepath.Dir(e.Path)
+		errs = append(errs, locked(ctx, folder, func() error {
+			st, err := s.sessionIn(folder)
+			if err != nil {
+				return err
+			}
+			st.Reload()
+			return s.save(st)
+		}))
 	}
 	return errors.Join(errs...)
 }
 
-func (s Store) prune(folder string) {
-	entries := scanConversations(folder)
-	for _, e := range entries[min(len(entries), keepConversations):] {
-		_ = s.forget(e.Path) // the next pruning tries again
-	}
-}
-
-// forget removes a conversation's file and its link.
-func (s Store) forget(path string) error {
-	link := filepath.Join(s.Dir, "conversations", strings.TrimSuffix(filepath.Base(path), ".json"))
-	return errors.Join(remove(link), remove(path))
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-// Reset forgets a session and its conversations. Files that cannot be read may
-// hold something of value, so they are set aside, and their new paths returned.
-func (s Store) Reset(ctx context.Context, ref Ref) (kept []string, err error) {
-	folder := s.folder(ref)
-	setAside := func(path string) error {
-		kept = append(kept, path+".bak")
-		return os.Rename(path, path+".bak")
-	}
-	err = locked(ctx, folder, func() error {
-		var errs []error
-		path := sessionPath(folder)
-		for _, e := range Conversations(path, Session{}) {
-			if e.Err != nil {
-				errs = append(errs, setAside(e.Path))
-			}
-			errs = append(errs, s.forget(e.Path))
-		}
-		if _, err := load(folder, Ref{}); err != nil {
-			errs = append(errs, setAside(path))
-		}
-		return errors.Join(append(errs, remove(path))...)
-	})
-	return kept, err
+// ReloadAll is Reload for every session.
+func (s Store) ReloadAll(ctx context.Context) error {
+	return s.Reload(ctx, func(string) bool { return true })
 }

@@ -1,69 +1,97 @@
 package session
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"strconv"
+
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
-// ProjectRoot returns the root of the git work tree around dir, or else dir.
-// Symlinks are resolved, so that every way into a project finds the same session.
-func ProjectRoot(dir string) string {
-	dir = Resolve(dir)
-	for at := dir; ; at = filepath.Dir(at) {
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
-			return at
-		}
-		if at == filepath.Dir(at) {
-			return dir
-		}
-	}
+// ProjectRoot is [project.Root].
+func ProjectRoot(dir string) string { return project.Root(dir) }
+
+// Resolve is [project.Resolve].
+func Resolve(path string) string { return project.Resolve(path) }
+
+// A site is where a project is, and the key that its state is filed under.
+//
+// The key comes from the path where pmode first met the project, and never changes.
+// It follows the directory through a rename. If the directory is deleted instead, it
+// goes to the next one at that path, so that a fresh clone carries on from the old.
+type site struct {
+	key, root, fingerprint string
 }
 
-// Repository returns the git directory that the work tree at root shares with its
-// siblings. For a directory outside git, it is merely a name of its own.
-func Repository(root string) string {
-	dir := filepath.Join(root, ".git")
-	if info, err := os.Lstat(dir); err != nil || !info.Mode().IsRegular() {
-		return dir
+// siteFormat is the content of a site's file. Unlike JSON, it can hold any path.
+const siteFormat = "1 %q %q\n"
+
+// ProjectDir returns the folder for what belongs to the project at root, whichever
+// session it uses. The folder need not exist yet.
+func (s Store) ProjectDir(root string) string { return s.projectDir(s.site(root).key) }
+
+func (s Store) projectDir(key string) string { return filepath.Join(s.Dir, "projects", key) }
+
+// site finds the key of the project at root. It writes nothing.
+func (s Store) site(root string) site {
+	here := site{root: root, fingerprint: project.Fingerprint(root)}
+	if here.fingerprint != "" {
+		if last := s.lastSeen(s.lookUp(here.fingerprint)); last.fingerprint == here.fingerprint {
+			here.key = last.key
+			return here
+		}
 	}
-	link, _ := os.ReadFile(dir) // unreadable, it names no other directory
-	target, ok := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
-	if !ok {
-		return dir
+	here.key = cmp.Or(s.lookUp(Digest(root)), fileName(filepath.Base(root), "root", root))
+	for n := 1; s.lastSeen(here.key).movedFrom(root); n++ {
+		here.key = fileName(filepath.Base(root), "root", root, strconv.Itoa(n))
 	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(root, target)
-	}
-	// A linked work tree's own directory is REPOSITORY/worktrees/NAME.
-	if parent := filepath.Dir(target); filepath.Base(parent) == "worktrees" {
-		target = filepath.Dir(parent)
-	}
-	return Resolve(target)
+	return here
 }
 
-// Resolve follows the symlinks in an absolute path as the kernel would on creating
-// it: the path need not exist, and a dangling link leads to its target.
-func Resolve(path string) string {
-	const maxLinks = 40 // the kernel gives up here too
-	resolved, rest := "/", path
-	for links := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
-		next := filepath.Join(resolved, name)
-		if name == "" || links == maxLinks {
-			resolved = next
-			continue
-		}
-		target, err := os.Readlink(next)
-		if err != nil {
-			resolved = next
-			continue
-		}
-		if filepath.IsAbs(target) {
-			resolved = "/"
-		}
-		links, rest = links+1, target+"/"+rest
-	}
-	return resolved
+// now returns the project's root under its present name, if that can be found.
+func (p site) now() string { return cmp.Or(project.Renamed(p.root, p.fingerprint), p.root) }
+
+// movedFrom reports whether the project is known to be somewhere other than root.
+func (p site) movedFrom(root string) bool { return p.root != "" && p.now() != root }
+
+func (s Store) lookUp(name string) (key string) {
+	return linkedKey(filepath.Join(s.Dir, "places", name))
 }
+
+// lastSeen returns the site that was recorded for a key, or else the zero site.
+func (s Store) lastSeen(key string) site {
+	if key == "" {
+		return site{}
+	}
+	last := site{key: key}
+	data, _ := os.ReadFile(filepath.Join(s.projectDir(key), "project")) // if it is lost, the next save records it again
+	if _, err := fmt.Sscanf(string(data), siteFormat, &last.fingerprint, &last.root); err != nil {
+		return site{}
+	}
+	return last
+}
+
+// record lets the project be found under its key, by its path and by its fingerprint.
+func (s Store) record(p site) error {
+	if p.key == "" || s.lastSeen(p.key) == p {
+		return nil
+	}
+	dir := s.projectDir(p.key)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	errs := []error{link(filepath.Join(s.Dir, "places", Digest(p.root)), dir)}
+	if p.fingerprint != "" {
+		errs = append(errs, link(filepath.Join(s.Dir, "places", p.fingerprint), dir))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return replace(filepath.Join(dir, "project"), fmt.Appendf(nil, siteFormat, p.fingerprint, p.root))
+}
+
+// Repository is [project.Repository].
+func Repository(root string) string { return project.Repository(root) }

@@ -33,8 +33,11 @@ type Conversation struct {
 	Version int    `json:"version"`
 	ID      string `json:"id"`
 	Host    string `json:"host"`
-	Root    string `json:"root"` // the project where it began
-	Dir     string `json:"dir"`  // and the directory
+	Root    string `json:"root"` // its project, as of the last event
+	Dir     string `json:"dir"`  // the directory where it began
+	// Project is that project's key, and Fingerprint is its root's.
+	Project     string `json:"project,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
 	Settings
 	Pinned Choice[config.Config] `json:"pinned,omitzero"`
 	Log    LogLocation           `json:"log,omitzero"`
@@ -78,10 +81,18 @@ type State struct {
 	New bool
 	// Root is the project: the conversation's, else the caller's.
 	Root string
+	// Dir is where in the project the conversation began, or else where the caller is.
+	Dir string
+	// ProjectDir is the project's folder in the store. See [Store.ProjectDir].
+	ProjectDir string
+	// Neighbour is zero unless plan mode was chosen in a project that it reaches from.
+	Neighbour Neighbour
 	// Config supplies whatever nobody has chosen. The store leaves it to the caller.
 	Config config.Config
 	// Override, if set, is the mode for this process alone. It is never saved.
 	Override mode.Mode
+
+	stored stored
 }
 
 func (s *State) own() *Settings {

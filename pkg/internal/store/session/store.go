@@ -8,30 +8,27 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
-	"golang.org/x/sys/unix"
-
-	"github.com/pmode/pmode/pkg/internal/policy/gate"
 )
-
-const lockTimeout = 5 * time.Second
 
 // Store is the folder that holds all state:
 //
 //	sessions/KEY/session.json
-//	sessions/KEY/lock                  held while any file of the session changes
+//	sessions/KEY/lock                  held while any file of the session is replaced
 //	sessions/KEY/conversations/ID.json
 //	conversations/ID                   a link to its session's folder
+//	projects/KEY/project               where the project was last seen; see [Store.ProjectDir]
+//	places/                            links to projects' folders, by path and by fingerprint
 //	claims/                            see [Store.Offer]
+//
+// A project's own session has the project's key.
 type Store struct{ Dir string }
 
 // Ref says which state is meant.
 type Ref struct {
+	Dir  string // where the caller works; empty if that says nothing of the conversation
 	Root string // the project's root
 	Name string // a named session, instead of the project's
-	// Conversation, if it exists already, is found in the session where it began.
+	// Conversation, if it exists already, is found in its own session and project.
 	Conversation string
 }
 
@@ -46,22 +43,31 @@ func fileName(label string, identity ...string) string {
 	return cmp.Or(strings.TrimLeft(label[:min(len(label), 36)], "-"), "x") + "-" + Digest(identity...)[:16]
 }
 
-func (s Store) link(conversation string) string {
-	return filepath.Join(s.Dir, "conversations", fileName(conversation, conversation))
+func namedKey(name string) string { return fileName(name, "name", name) }
+
+func (s Store) sessionDir(key string) string { return filepath.Join(s.Dir, "sessions", key) }
+
+func (s Store) conversationLink(id string) string {
+	return filepath.Join(s.Dir, "conversations", fileName(id, id))
 }
 
-// folder returns the folder of the session that ref means.
+// folder returns the folder of the session that ref means, as far as the store knows.
+// Loading a conversation can show that it has to follow its project into another.
 func (s Store) folder(ref Ref) string {
-	key := fileName(filepath.Base(ref.Root), "root", ref.Root)
-	if ref.Name != "" {
-		key = fileName(ref.Name, "name", ref.Name)
-	}
 	if ref.Conversation != "" {
-		if target, err := os.Readlink(s.link(ref.Conversation)); err == nil {
-			key = filepath.Base(target)
+		if key := linkedKey(s.conversationLink(ref.Conversation)); key != "" {
+			return s.sessionDir(key)
 		}
 	}
-	return filepath.Join(s.Dir, "sessions", key)
+	return s.ownFolder(ref)
+}
+
+// ownFolder returns the folder of the session that a new conversation would join.
+func (s Store) ownFolder(ref Ref) string {
+	if ref.Name != "" {
+		return s.sessionDir(namedKey(ref.Name))
+	}
+	return s.sessionDir(s.site(ref.Root).key)
 }
 
 // Path returns the session's file, which need not exist yet.
@@ -73,134 +79,77 @@ func conversationPath(folder, id string) string {
 	return filepath.Join(folder, "conversations", fileName(id, id)+".json")
 }
 
-// loaded is a state and the files that it came from.
-type loaded struct {
-	State
-	session, conversation file
-	filed                 gate.Tally // the counters in the conversation's file; see [Latest]
-}
-
-func load(folder string, ref Ref) (*loaded, error) {
-	l := &loaded{session: file{path: sessionPath(folder)}}
-	l.Root = ref.Root
-	l.Session = Session{Version: version, Name: cmp.Or(ref.Name, ref.Root)}
-	if err := l.session.load(&l.Session, &l.Session.Version); err != nil || ref.Conversation == "" {
-		return l, err
-	}
-	c := &Conversation{Version: version, ID: ref.Conversation, Root: ref.Root}
-	l.conversation.path = conversationPath(folder, c.ID)
-	err := l.conversation.load(c, &c.Version)
-	l.filed = c.Tally
-	l.Session.Latest.refresh(c)
-	l.Conversation, l.New, l.Root = c, l.conversation.data == nil, c.Root
-	return l, err
-}
-
 // Read returns the state. It takes no lock and creates nothing.
-func (s Store) Read(ref Ref) (*State, error) {
-	l, err := load(s.folder(ref), ref)
-	if err != nil {
-		return nil, err
-	}
-	return &l.State, nil
-}
+func (s Store) Read(ref Ref) (*State, error) { return s.load(s.folder(ref), ref) }
 
 // Update applies change to the state under the session's lock, and saves the
 // result unless change fails.
 func (s Store) Update(ctx context.Context, ref Ref, change func(*State) error) error {
-	return s.update(ctx, s.folder(ref), ref, change)
-}
-
-func (s Store) update(ctx context.Context, folder string, ref Ref, change func(*State) error) error {
-	return locked(ctx, folder, func() error {
-		l, err := load(folder, ref)
+	for folder, done := s.folder(ref), false; !done; {
+		err := locked(ctx, folder, func() error {
+			st, err := s.Read(ref)
+			if err != nil {
+				return err
+			}
+			if done = st.stored.folder == folder; !done {
+				folder = st.stored.folder // the conversation is moving, so this is the wrong lock
+				return nil
+			}
+			if err := change(st); err != nil {
+				return err
+			}
+			return s.save(st)
+		})
 		if err != nil {
 			return err
 		}
-		if err := change(&l.State); err != nil {
-			return err
-		}
-		if err := s.save(folder, l); err != nil {
-			return unwritable(err)
-		}
+	}
+	return nil
+}
+
+// Pass saves a state from [Store.Read] in which one call has been counted as passed, and
+// never waits. The count is always kept. Any other change is dropped if another process
+// is in the way, so it must be one that the next call would make again.
+func (s Store) Pass(st *State) error {
+	err := st.stored.session.addRead()
+	if st.Conversation != nil {
+		err = errors.Join(err, st.stored.conversation.addRead())
+	}
+	if err != nil {
+		return unwritable(err)
+	}
+	if !st.changed() {
 		return nil
+	}
+	err = lockedIfFree(st.stored.folder, func() error {
+		if !st.stored.session.unchanged() || st.Conversation != nil && !st.stored.conversation.unchanged() {
+			return nil
+		}
+		return s.save(st)
 	})
-}
-
-// save writes the session before the conversation, so that a kill in between
-// leaves an approval spent and the clock ahead, never the reverse.
-func (s Store) save(folder string, l *loaded) error {
-	if l.Conversation == nil {
-		return l.session.save(l.Session)
-	}
-	c, previous := *l.Conversation, l.Session.Latest
-	l.Session.Latest = Latest{c.ID, c.Tally}
-	if previous.ID == c.ID {
-		c.Tally = l.filed
-	} else if err := previous.handBack(folder); err != nil {
-		return err
-	}
-	if l.New {
-		if err := s.attach(folder, l); err != nil {
-			return err
-		}
-	}
-	if err := l.session.save(l.Session); err != nil {
-		return err
-	}
-	return l.conversation.save(c)
-}
-
-// attach makes room for a new conversation, and lets it be found by its id alone.
-func (s Store) attach(folder string, l *loaded) error {
-	if l.Session.Started++; l.Session.Started%pruneEvery == 0 {
-		s.prune(folder)
-	}
-	link := s.link(l.Conversation.ID)
-	for _, path := range []string{link, l.conversation.path} {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-	}
-	err := os.Symlink(filepath.Join("..", "sessions", filepath.Base(folder)), link)
-	if errors.Is(err, os.ErrExist) {
+	if errors.Is(err, errBusy) {
 		return nil
 	}
 	return err
 }
 
-func locked(ctx context.Context, folder string, do func() error) error {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return unwritable(err)
+// Writable checks that the store can be saved to. Only a write shows a full disk.
+func (s Store) Writable() error {
+	dir := s.Dir
+	for _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
 	}
-	lock := flock.New(filepath.Join(folder, "lock"))
-	ok, err := lock.TryLock()
-	if !ok && err == nil {
-		ctx, cancel := context.WithTimeout(ctx, lockTimeout)
-		defer cancel()
-		if _, err = lock.TryLockContext(ctx, 2*time.Millisecond); err != nil && ctx.Err() != nil {
-			return fmt.Errorf("timed out waiting for the lock %s: end the stuck process that holds it, and try again", lock.Path())
-		}
-	}
+	probe, err := os.CreateTemp(dir, ".pmode-probe")
 	if err != nil {
 		return unwritable(err)
 	}
-	return errors.Join(do(), lock.Unlock())
-}
-
-// Writable checks, without writing, that the store could be saved to.
-func (s Store) Writable() error {
-	dir := s.Dir
-	for {
-		err := unix.Access(dir, unix.W_OK)
-		switch {
-		case err == nil:
-			return nil
-		case !errors.Is(err, os.ErrNotExist):
-			return unwritable(fmt.Errorf("%s: %w", dir, err))
-		}
-		dir = filepath.Dir(dir)
+	defer os.Remove(probe.Name())
+	// Some file systems keep a small file in its directory entry.
+	_, err = probe.Write(make([]byte, 16<<10))
+	if err = cmp.Or(err, probe.Sync(), probe.Close()); err != nil {
+		return unwritable(err)
 	}
+	return nil
 }
 
 func unwritable(err error) error {

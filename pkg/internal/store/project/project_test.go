@@ -1,0 +1,145 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// tree makes files, and for a name that ends in a slash a folder, below a ceiling.
+func tree(t *testing.T, files map[string]string) string {
+	t.Helper()
+	top := Resolve(t.TempDir())
+	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(top))
+	for name, content := range files {
+		dir, file := filepath.Split(top + "/" + name)
+		must(t, os.MkdirAll(dir, 0o700))
+		if file != "" {
+			must(t, os.WriteFile(dir+file, []byte(content), 0o600))
+		}
+	}
+	return top
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestRoot(t *testing.T) {
+	top := tree(t, map[string]string{
+		"repo/.git/HEAD": "", "repo/a/b/": "",
+		"repo/empty/.git/": "", "repo/blank/.git": "", "repo/linked/.git": "gitdir: ../.git/worktrees/linked\r\n",
+		"plain/.git/": "", "plain/a/": "",
+	})
+	for dir, want := range map[string]string{
+		"repo/a/b":        "repo",
+		"repo/a/missing":  "repo",
+		"repo/.git":       "repo",
+		"repo/empty":      "repo",
+		"repo/blank":      "repo",
+		"repo/linked/src": "repo/linked",
+		"plain/a":         "plain/a",
+	} {
+		if got := Root(top + "/" + dir); got != top+"/"+want {
+			t.Errorf("Root(%s) = %s, want %s", dir, got, want)
+		}
+	}
+	t.Setenv("GIT_CEILING_DIRECTORIES", "relative:"+top+"/repo/")
+	if got := Root(top + "/repo/a/b"); got != top+"/repo/a/b" {
+		t.Errorf("Root below a ceiling = %s", got)
+	}
+}
+
+func TestAnotherUsersRepositoryCountsUnlessTheFolderIsShared(t *testing.T) {
+	top := tree(t, map[string]string{".git/HEAD": "", "mine/": ""})
+	if err := os.Chown(top+"/.git/HEAD", 12345, 12345); err != nil {
+		t.Skip("only root can give a file away")
+	}
+	if got := Root(top + "/mine"); got != top {
+		t.Errorf("in a private folder, Root = %s", got)
+	}
+	must(t, os.Chmod(top, os.ModeSticky|0o777))
+	if got := Root(top + "/mine"); got != top+"/mine" {
+		t.Errorf("in a shared folder, Root = %s", got)
+	}
+}
+
+func TestRelatives(t *testing.T) {
+	top := tree(t, map[string]string{
+		"app/.git/HEAD":           "",
+		"app/.gitmodules":         "[submodule \"a\"]\r\n\tpath = libs/a\r\n[submodule \"b\"]\n\tpath=\"old style\"\n",
+		"app/libs/a/.git":         "gitdir: ../../.git/modules/a",
+		"app/libs/a/.gitmodules":  "path = deep",
+		"app/libs/a/deep/.git":    "gitdir: ../../../.git/modules/a/modules/deep",
+		"app/old style/.git/HEAD": "",
+		"app/clone/.git/HEAD":     "",
+		"app/tree/.git":           "gitdir: ../.git/worktrees/tree",
+	})
+	for _, tt := range []struct {
+		root, supers string
+		shares       bool
+	}{
+		{"app", "", true},
+		{"app/libs/a", "app", true},
+		{"app/libs/a/deep", "app/libs/a app", true},
+		{"app/old style", "app", true},
+		{"app/clone", "", false},
+		{"app/tree", "", true},
+	} {
+		var want []string
+		for super := range strings.FieldsSeq(tt.supers) {
+			want = append(want, top+"/"+super)
+		}
+		root := top + "/" + tt.root
+		if got, shares := Superprojects(root), Shares(top+"/app", root); !slices.Equal(got, want) || shares != tt.shares {
+			t.Errorf("%s: Superprojects = %v and Shares = %v, want %v and %v", tt.root, got, shares, want, tt.shares)
+		}
+	}
+}
+
+func TestFingerprint(t *testing.T) {
+	top := tree(t, map[string]string{"a/": "", "other/": ""})
+	a := Fingerprint(top + "/a")
+	if a == "" {
+		t.Skip("this file system keeps no birth times")
+	}
+	must(t, os.Rename(top+"/a", top+"/b"))
+	must(t, os.Mkdir(top+"/a", 0o700))
+	if got := Renamed(top+"/a", a); got != top+"/b" {
+		t.Errorf("Renamed = %q, want b", got)
+	}
+	must(t, os.Rename(top+"/b", top+"/other/c"))
+	if got := Renamed(top+"/a", a); got != "" || Fingerprint(top+"/other/c") != a {
+		t.Errorf("Renamed = %q, want nothing, and the fingerprint unchanged", got)
+	}
+}
+
+func TestResolve(t *testing.T) {
+	root := Resolve(t.TempDir())
+	if err := os.MkdirAll(root+"/real/deep", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for link, target := range map[string]string{
+		"relative": "real/deep", "absolute": root + "/real", "dangling": "real/new", "loop": "loop",
+	} {
+		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for path, want := range map[string]string{
+		"/relative/a/b":  "/real/deep/a/b",
+		"/relative/../x": "/real/x",
+		"/absolute//./x": "/real/x",
+		"/dangling":      "/real/new",
+		"/loop/x":        "/loop/x",
+	} {
+		if got := Resolve(root + path); got != root+want {
+			t.Errorf("Resolve(%s) = %s, want %s", path, got, root+want)
+		}
+	}
+}

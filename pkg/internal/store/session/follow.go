@@ -1,0 +1,151 @@
+package session
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/store/project"
+)
+
+// follow keeps a conversation with its project, and so with the session that a
+// terminal in that project reaches. It changes nothing on disk.
+func (s Store) follow(st *State, ref Ref) error {
+	c := st.Conversation
+	if c.Root == ref.Root && c.Project != "" && c.Fingerprint == project.Fingerprint(c.Root) {
+		return nil
+	}
+	dir, sure := s.whereabouts(c, ref)
+	if dir == "" {
+		c.Project = cmp.Or(c.Project, s.site(c.Root).key)
+		return nil
+	}
+	here := s.site(project.Root(dir)) // a repository may have been made above it
+	if !st.named(ref) && here.key != filepath.Base(st.stored.folder) {
+		if err := st.moveTo(s.sessionDir(here.key)); err != nil {
+			return err
+		}
+	}
+	// After a guess the pinned config stays, so that no rule is shed by running away.
+	if sure && c.Root != asStored(here.root) {
+		st.Reload()
+	}
+	if c.Root != dir {
+		c.Dir = rebase(c.Dir, c.Root, dir)
+	}
+	st.settleAt(here, ref)
+	return nil
+}
+
+// whereabouts returns the present name of the directory that was the conversation's
+// root. If that is nowhere to be found, as after a move to another disk, it guesses
+// that the project is where the host now works.
+func (s Store) whereabouts(c *Conversation, ref Ref) (dir string, sure bool) {
+	if c.Root == ref.Root && isDir(c.Root) {
+		return c.Root, true
+	}
+	if c.Fingerprint != "" {
+		for dir := range project.Upward(ref.Root) {
+			if project.Fingerprint(dir) == c.Fingerprint {
+				return dir, true
+			}
+		}
+	}
+	last := cmp.Or(s.lastSeen(c.Project).root, c.Root)
+	if dir = cmp.Or(project.Renamed(last, c.Fingerprint), last); isDir(dir) {
+		return dir, true
+	}
+	if isDir(ref.Dir) {
+		return ref.Root, false
+	}
+	return "", false
+}
+
+// settleAt makes here the site of the state's project.
+func (s *State) settleAt(here site, ref Ref) {
+	s.stored.site = here
+	if c := s.Conversation; c != nil {
+		c.Root, c.Fingerprint, c.Project = here.root, here.fingerprint, here.key
+	}
+	if !s.named(ref) {
+		s.Session.Name = here.root
+	}
+}
+
+// named reports whether the session was chosen by name, and so is no project's own.
+func (s *State) named(ref Ref) bool {
+	key := filepath.Base(s.stored.folder)
+	return key == namedKey(s.Session.Name) || key == namedKey(ref.Name)
+}
+
+// moveTo attaches the conversation to the session in another folder. What it inherited
+// becomes its own, and nothing that was chosen in the new session loosens it.
+func (s *State) moveTo(folder string) error {
+	c, old := s.Conversation, s.Session
+	if !s.HoldsPlanMode() {
+		c.Mode = later(c.Mode, old.Mode)
+	}
+	c.Guard, c.Depth, c.Done = later(c.Guard, old.Guard), later(c.Depth, old.Depth), later(c.Done, old.Done)
+	c.Plan, c.Halted = s.planOwner().Plan, max(c.Halted, old.Halted)
+	s.Config = c.Pinned.Value
+	hadMode, hadGuard := s.Mode(), s.Guard()
+
+	s.stored.left = s.stored.conversation.path
+	s.stored.conversation = file{path: conversationPath(folder, c.ID)}
+	c.Tally.Checked += s.stored.conversation.countReads()
+	if err := s.loadSession(folder, ""); err != nil {
+		return err
+	}
+	s.Session.Clock, s.Session.Reloaded = max(s.Session.Clock, old.Clock), max(s.Session.Reloaded, old.Reloaded)
+	if m := s.Mode(); m != hadMode && m != mode.Plan && hadMode != mode.Auto {
+		s.SetMode(hadMode)
+	}
+	if hadGuard && !s.Guard() {
+		s.SetGuard(true)
+	}
+	return nil
+}
+
+// asStored returns a path as it comes back from JSON, which has no way to hold a
+// byte that is not UTF-8.
+func asStored(path string) string { return string([]rune(path)) }
+
+// rebase returns where dir is, now that the folder from around it is called to.
+func rebase(dir, from, to string) string {
+	if !project.Holds(from, dir) {
+		return to
+	}
+	return filepath.Join(to, strings.TrimPrefix(dir, from))
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Neighbour is another project whose plan mode reaches a state.
+type Neighbour struct {
+	Root string
+	At   Stamp // when plan mode was chosen there
+}
+
+// neighbour finds the latest choice of plan mode in the state's superprojects, and in
+// the project that a conversation has wandered into. No other choice of theirs counts.
+func (s Store) neighbour(st *State, ref Ref) (latest Neighbour, err error) {
+	roots := project.Superprojects(st.Root)
+	if ref.Dir != "" && ref.Root != st.Root {
+		roots = append(append(roots, ref.Root), project.Superprojects(ref.Root)...)
+	}
+	for _, root := range roots {
+		var other State
+		if err := other.loadSession(s.sessionDir(s.site(root).key), root); err != nil {
+			return Neighbour{}, err
+		}
+		if m := other.Session.Mode; m.Value == mode.Plan && m.At > latest.At {
+			latest = Neighbour{root, m.At}
+		}
+	}
+	return latest, nil
+}
