@@ -4,6 +4,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"os"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -32,7 +33,8 @@ func (s Server) Run(ctx context.Context) error {
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 		}, s.call)
 	}
-	return server.Run(ctx, &sdk.StdioTransport{})
+	// A file takes one write at a time, so the two writers cannot mix their lines.
+	return server.Run(ctx, &sdk.IOTransport{Reader: messages(os.Stdin, os.Stdout), Writer: os.Stdout})
 }
 
 func (s Server) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
