@@ -26,10 +26,13 @@ func TestReviewer(t *testing.T) {
 	}))
 	defer server.Close()
 	filter := func(digit string) { replies <- `{"finish_reason":"stop","message":{"content":"` + digit + `"}}` }
-	object := func(tier string) {
-		filter("1")
+	decide := func(tier string) {
 		replies <- fmt.Sprintf(`{"finish_reason":"tool_calls","message":{"tool_calls":[{"id":"call_7","type":"function",`+
 			`"function":{"name":"classifier_decision","arguments":%q}}]}}`, `{"decision":"block","tier":"`+tier+`","reason":"too risky"}`)
+	}
+	object := func(tier string) {
+		filter("1")
+		decide(tier)
 	}
 
 	u := newUser(t, "OPENAI_BASE_URL="+server.URL, "OPENAI_API_KEY=dummy-key", "PMODE_MODE=auto",
@@ -39,7 +42,9 @@ func TestReviewer(t *testing.T) {
 	}
 
 	u.expect(call("touch x", ""), `"kind":"auto-mode"`)
-	u.expect(u.run("", "automode", "model", "openai/scripted"), "openai/scripted")
+	decide("soft_deny")
+	u.expect(u.run("", "automode", "model", "openai/scripted"), "openai/scripted", "The trial review by scripted took")
+	u.expect(<-requests, "mkdir build")
 	u.expect(call("ls", ""), `"kind":"read-only"`)
 	u.expect(call("make all", ""), `"kind":"permissions.allow"`)
 	u.expect(call("crontab jobs", ""), `"kind":"deterministic-hard-deny"`)

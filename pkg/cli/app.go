@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/store/session"
@@ -76,6 +77,7 @@ func (a *app) supervisor() (*agent.Supervisor, error) {
 		sup.Session = a.session
 	}
 	sup.Controls = hostControls(host.NewEnv(sup))
+	sup.Lenders = func(root string) []reviewer.Host { return lenders(host.NewEnv(sup), root) }
 	return sup, nil
 }
 

@@ -20,7 +20,8 @@ func newDoctorCmd(a *app) *cobra.Command {
 		Short: "Check that pmode is really in force",
 		Long: `Check the state and the config, and for each host found: that the hook is present,
 trusted and not switched off, that its binary is there, and that it refuses a test
-write in plan mode. The exit status is 1 if a check fails.`,
+write in plan mode. If a reviewer is set, it gets a trial review, which is one short
+request. The exit status is 1 if a check fails.`,
 		Example: `  pmode doctor
   pmode doctor codex --json`,
 		Args:      argCount(0, 1),
@@ -43,7 +44,7 @@ func (a *app) runDoctor(ctx context.Context, names []string) error {
 	if !named {
 		names = hostNames[host.Installer]()
 	}
-	checkups := []checkup{{"pmode", install.ExamineCore(s.Supervisor, s.ref)}}
+	checkups := []checkup{{"pmode", install.ExamineCore(ctx, s.Supervisor, s.ref)}}
 	for _, name := range names {
 		h, err := findHost[host.Installer](name)
 		if err != nil {

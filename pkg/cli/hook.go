@@ -12,7 +12,7 @@ import (
 
 func newHookCmd(a *app) *cobra.Command {
 	var hook host.Hook
-	var noAsk bool
+	var noAsk, duplex bool
 	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer one event from a host",
@@ -26,11 +26,16 @@ generic is a host-neutral format for any other agent.`,
 			if noAsk {
 				hook.Asking = agent.AskNever
 			}
+			if duplex {
+				hook.Duplex = &host.Duplex{Out: a.stdout}
+			}
 			return a.runHook(cmd.Context(), hook, args[0])
 		},
 	}
 	cmd.Flags().BoolVar(&noAsk, "no-ask", false, "leave default mode's prompt to the host")
 	cmd.Flags().BoolVar(&hook.NeverBlock, "never-block", false, "the event is no tool call, so stay silent on failure")
+	cmd.Flags().BoolVar(&duplex, "duplex", false, "the event is one line, and a shim answers the reviewer's questions")
+	cmd.Flags().Lookup("duplex").Hidden = true
 	return cmd
 }
 

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/claude"
 	"github.com/pmode/pmode/pkg/internal/host/codex"
 	"github.com/pmode/pmode/pkg/internal/host/gemini"
 	"github.com/pmode/pmode/pkg/internal/host/generic"
+	"github.com/pmode/pmode/pkg/internal/host/install"
 	"github.com/pmode/pmode/pkg/internal/host/opencode"
 	"github.com/pmode/pmode/pkg/internal/host/pi"
 )
@@ -62,4 +64,15 @@ func hostControls(env host.Env) []string {
 		paths = append(paths, h.Controls(env)...)
 	}
 	return paths
+}
+
+// lenders returns the hosts that pmode is installed in, as they lend their models outside a conversation.
+func lenders(env host.Env, root string) []reviewer.Host {
+	var found []reviewer.Host
+	for _, h := range hostsThatAre[host.Lender]() {
+		if install.Present(h, env, root) {
+			found = append(found, h.Lend(host.Exchange{Env: env}))
+		}
+	}
+	return found
 }

@@ -41,7 +41,7 @@ func SwitchMode(name string) (Action, error) {
 		if executing && m == mode.Plan {
 			r.say("The plan's execution has stopped; its progress is kept.")
 		}
-		if m == mode.Auto && st.Config.Reviewer().Model == "" {
+		if m == mode.Auto && hostConfig(st).Reviewer().Model == "" {
 			r.say("No reviewer model is set, so the guard's prose lists are not enforced.")
 		}
 		if st.Override = override; st.Mode() != m {

@@ -29,7 +29,7 @@ func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 			Controls: append(s.Loader(st.Root).Paths(), s.Controls...),
 		},
 	}
-	if model := st.Config.Reviewer().Model; model != "" {
+	if model := hostConfig(st).Reviewer().Model; model != "" {
 		g.Review = unreviewed("the reviewer, " + model + ", would decide")
 	}
 	return g

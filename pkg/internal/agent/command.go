@@ -17,6 +17,9 @@ func (e Command) handle(ctx context.Context, v visit) (Reply, error) {
 	var action Action
 	var err error
 	if e.Name == "automode" {
+		if verb, name, _ := strings.Cut(arg, " "); verb == "model" {
+			return v.chooseModel(ctx, strings.TrimSpace(name))
+		}
 		action, err = v.parseGuardCommand(arg)
 	} else {
 		action, err = parseCommand(e.Name, arg)
@@ -83,7 +86,7 @@ func ModeChoices() []Choice {
 }
 
 func (s *Supervisor) parseGuardCommand(arg string) (Action, error) {
-	name, rest, _ := strings.Cut(cmp.Or(arg, "status"), " ")
+	name, _, _ := strings.Cut(cmp.Or(arg, "status"), " ")
 	switch name {
 	case "on", "off":
 		return SetGuard(name == "on"), nil
@@ -91,8 +94,6 @@ func (s *Supervisor) parseGuardCommand(arg string) (Action, error) {
 		return s.Reload, nil
 	case "reset":
 		return ResetCounters, nil
-	case "model":
-		return s.SetModel(strings.TrimSpace(rest)), nil
 	}
 	view, err := inspect.ParseView(name)
 	if err != nil {

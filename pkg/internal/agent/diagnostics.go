@@ -12,7 +12,7 @@ import (
 // Inspect returns what the inspect views are made from.
 func (s *Supervisor) Inspect(st *session.State) inspect.Input {
 	return inspect.Input{
-		Config:        st.Config,
+		Config:        hostConfig(st),
 		Mode:          st.Mode(),
 		GuardOverride: st.GuardOverride(),
 		LogFile:       s.logOf(st).Path(time.Now()),
@@ -21,7 +21,7 @@ func (s *Supervisor) Inspect(st *session.State) inspect.Input {
 }
 
 func (s *Supervisor) logOf(st *session.State) decisionlog.Log {
-	l := decisionlog.Log{StateDir: s.Store.Dir, Cwd: st.Root, Settings: st.Config.Log, Reviewer: st.Config.Reviewer()}
+	l := decisionlog.Log{StateDir: s.Store.Dir, Cwd: st.Root, Settings: st.Config.Log, Reviewer: hostConfig(st).Reviewer()}
 	if c := st.Conversation; c != nil {
 		l.Location, l.ConversationID, l.Cwd = c.Log, c.ID, c.Dir
 	}

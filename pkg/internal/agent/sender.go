@@ -1,6 +1,9 @@
 package agent
 
-import "github.com/pmode/pmode/pkg/internal/store/session"
+import (
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
 
 // Sender is what a host says of itself and of the conversation, with every event.
 type Sender struct {
@@ -14,6 +17,8 @@ type Sender struct {
 	Log session.LogLocation
 	// Planning says that the host's own plan mode is on. It counts as pmode's.
 	Planning bool
+	// Lends is the host's own model, for the reviewer.
+	Lends reviewer.Host
 
 	Abilities Ability
 	Checks    Checks

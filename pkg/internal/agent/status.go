@@ -49,7 +49,7 @@ func NewStatus(st *session.State) Status {
 		Mode:      st.Mode(),
 		AutoDepth: st.Depth(),
 		Done:      st.Done(),
-		Guard:     GuardStatus{st.Guard(), t.Checked, t.Blocked, st.Config.Reviewer().Model, t.ReviewerAllowed, t.ReviewerDenied},
+		Guard:     GuardStatus{st.Guard(), t.Checked, t.Blocked, hostConfig(st).Reviewer().Model, t.ReviewerAllowed, t.ReviewerDenied},
 		tally:     t,
 	}
 	if c := st.Conversation; c != nil {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/store/session"
@@ -24,6 +25,9 @@ type Supervisor struct {
 	Binary string // the absolute path of the running pmode
 	// Controls are the hosts' files that decide whether pmode runs.
 	Controls []string
+	// Lenders returns the hosts that pmode is installed in for a project, as they lend their
+	// models outside a conversation. It may be nil.
+	Lenders func(root string) []reviewer.Host
 	// Session is the name of the session, or "" for each project's own.
 	Session string
 }

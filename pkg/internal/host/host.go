@@ -2,10 +2,13 @@
 //
 // A host is a package below this one. It translates the program's payloads into
 // [agent.Event] values and the replies back, and holds no policy. Besides [Host]
-// it may implement [Installer] and [Archivist].
+// it may implement [Installer], [Archivist] and [Lender].
 package host
 
 import (
+	"os"
+	"strings"
+
 	"github.com/pmode/pmode/pkg/internal/agent"
 )
 
@@ -27,18 +30,32 @@ type Line string
 
 // Env is the machine as a host sees it.
 type Env struct {
-	Home   string
-	Getenv func(string) string
-	Binary string // the absolute path of pmode
+	Home     string
+	Getenv   func(string) string
+	Binary   string // the absolute path of pmode
+	StateDir string // pmode's own
 }
 
 // NewEnv returns the machine that sup works on.
-func NewEnv(sup *agent.Supervisor) Env { return Env{sup.Home, sup.Getenv, sup.Binary} }
+func NewEnv(sup *agent.Supervisor) Env { return Env{sup.Home, sup.Getenv, sup.Binary, sup.Store.Dir} }
+
+// Environ returns the environment as Getenv shows it, for a program that pmode starts.
+func (e Env) Environ() []string {
+	var all []string
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		if shown := e.Getenv(name); shown != "" || value == "" {
+			all = append(all, name+"="+shown)
+		}
+	}
+	return all
+}
 
 // Exchange is one run of a hook.
 type Exchange struct {
 	Env
 	Payload []byte
+	Duplex  *Duplex // nil unless the sender waits for questions
 	// Handle acts on an event. A payload may make any number of them.
 	Handle func(agent.Sender, agent.Event) agent.Reply
 }

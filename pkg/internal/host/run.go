@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -32,6 +33,8 @@ type Hook struct {
 	// NeverBlock says that the event is no tool call, for hosts whose refusal of an
 	// unreadable payload would otherwise force another turn.
 	NeverBlock bool
+	// Duplex is set for a shim that takes questions. The payload is then the first line of its input.
+	Duplex *Duplex
 }
 
 // Run answers the payload in stdin. Hosts run the call when a hook fails, so a
@@ -44,7 +47,7 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader) (reply any, err error) {
 	sup, dir, openErr := h.Open()
 	read := make(chan []byte, 1)
 	reply, err = guarded(ctx, func() (any, error) {
-		payload, err := readPayload(stdin)
+		payload, err := h.readPayload(stdin)
 		read <- payload
 		if err = cmp.Or(openErr, err); err != nil {
 			return nil, err
@@ -69,15 +72,22 @@ func (h Hook) answer(ctx context.Context, sup *agent.Supervisor, dir string, pay
 	// own verdict and not in a refusal.
 	ctx, cancel := context.WithTimeout(ctx, deadline-10*time.Second)
 	defer cancel()
-	handle := func(from agent.Sender, e agent.Event) agent.Reply {
+	x := Exchange{Env: NewEnv(sup), Payload: payload, Duplex: h.Duplex}
+	if x.Getenv(InReview) != "" {
+		return nil, errors.New(InReview + " is set, which marks the reviewer's own run of the host")
+	}
+	x.Handle = func(from agent.Sender, e agent.Event) agent.Reply {
 		from.Host, from.Asking = h.Host.Name(), cmp.Or(from.Asking, h.Asking)
+		if lender, ok := h.Host.(Lender); ok {
+			from.Lends = lender.Lend(x)
+		}
 		if !filepath.IsAbs(from.Dir) {
 			from.Dir = filepath.Join(dir, from.Dir)
 		}
 		from.Conversation = cmp.Or(from.Conversation, h.Host.Name()) // a hook never speaks for the user's terminal
 		return sup.Handle(ctx, from, e)
 	}
-	return h.Host.Answer(Exchange{Env: NewEnv(sup), Payload: payload, Handle: handle})
+	return h.Host.Answer(x)
 }
 
 func (h Hook) failure(sup *agent.Supervisor, err error) string {
@@ -88,8 +98,13 @@ func (h Hook) failure(sup *agent.Supervisor, err error) string {
 	return message + "."
 }
 
-func readPayload(r io.Reader) ([]byte, error) {
-	payload, err := io.ReadAll(io.LimitReader(r, maxPayload+1))
+func (h Hook) readPayload(r io.Reader) (payload []byte, err error) {
+	if r = io.LimitReader(r, maxPayload+1); h.Duplex == nil {
+		payload, err = io.ReadAll(r)
+	} else {
+		h.Duplex.In = bufio.NewReader(r)
+		payload, err = h.Duplex.In.ReadBytes('\n')
+	}
 	if len(payload) > maxPayload {
 		return payload, errors.New("the hook's payload is over the limit of 64 MiB")
 	}

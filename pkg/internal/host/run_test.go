@@ -39,7 +39,9 @@ func TestFailuresBecomeRefusals(t *testing.T) {
 			{fine, stalled, "no answer within"},
 			{fine, endless{}, "limit of 64 MiB"},
 		} {
-			hook := Hook{Host: tt.answer, Open: func() (*agent.Supervisor, string, error) { return &agent.Supervisor{}, "/", nil }}
+			hook := Hook{Host: tt.answer, Open: func() (*agent.Supervisor, string, error) {
+				return &agent.Supervisor{Getenv: func(string) string { return "" }}, "/", nil
+			}}
 			reply, _ := hook.Run(context.Background(), tt.stdin)
 			if s, _ := reply.(string); !strings.HasPrefix(s, "refused") || !strings.Contains(s, tt.want) {
 				t.Errorf("reply = %v, want a refusal with %q", reply, tt.want)

@@ -3,33 +3,49 @@ package reviewer
 import (
 	"context"
 	"encoding/json"
-	"net/http"
+	"regexp"
 )
 
 // message asks through Anthropic's Messages API.
-func (c client) message(ctx context.Context, q query) (*Response, error) {
+func (c client) message(ctx context.Context, q Question) (Response, error) {
 	request := object{
-		"model":      c.model.ID,
-		"max_tokens": c.maxTokens(q),
+		"model":      q.Model,
+		"max_tokens": q.MaxTokens,
 		// Only the policy is marked for the cache. The rest changes with each call,
 		// and a cache write costs more than plain input.
 		"system":   []object{{"type": "text", "text": q.System, "cache_control": object{"type": "ephemeral"}}},
-		"messages": []object{{"role": "user", "content": q.question()}},
+		"messages": []object{{"role": "user", "content": q.Text}},
 	}
-	if q.stage == detailed {
-		request["tools"] = []object{{
-			"name": toolName, "description": toolDescription, "input_schema": json.RawMessage(toolSchema), "strict": true,
-		}}
+	if q.offersTool {
+		request["tools"] = []object{decisionTool("input_schema")}
 	}
-	if c.level != "" {
+	switch {
+	case q.Level == "":
+	case q.Level == "none":
+		request["thinking"] = object{"type": "disabled"}
+	case thinksOnBudget(q.Model):
+		request["thinking"] = object{"type": "enabled", "budget_tokens": reasoningTokens(q.Level)}
+	default:
 		request["thinking"] = object{"type": "adaptive"}
-		request["output_config"] = object{"effort": c.level}
+		request["output_config"] = object{"effort": Effort(q.Level)}
 	}
 	var reply messageReply
-	if err := c.post(ctx, http.Header{"X-Api-Key": {c.key}, "Anthropic-Version": {"2023-06-01"}}, request, &reply); err != nil {
-		return nil, err
+	err := c.post(ctx, "messages", request, &reply)
+	return reply.response(), err
+}
+
+// thinksOnBudget reports whether a model is Claude 4.5 or older. Those refuse adaptive thinking,
+// and most later ones refuse a budget.
+func thinksOnBudget(model string) bool {
+	return regexp.MustCompile(`claude-(3|[a-z]+-4([-.][015]\b|[-@]20|$))`).MatchString(model)
+}
+
+// Effort returns the effort that comes nearest to a reasoning level at Anthropic, whose lowest is "low".
+func Effort(level string) string {
+	if level == "none" || level == "minimal" {
+		return "low"
 	}
-	return reply.response(), nil
+	return level
 }
 
 type messageReply struct {
@@ -39,20 +55,23 @@ type messageReply struct {
 		Type, Text, Name string
 		Input            json.RawMessage
 	}
-	Usage struct {
-		Input      int `json:"input_tokens"`
-		Output     int `json:"output_tokens"`
-		CacheRead  int `json:"cache_read_input_tokens"`
-		CacheWrite int `json:"cache_creation_input_tokens"`
-		Total      int `json:"-"`
-	}
+	Usage AnthropicUsage
 }
 
-func (m messageReply) response() *Response {
-	r := &Response{Model: m.Model, StopReason: m.StopReason, Usage: Usage(m.Usage)}
+// AnthropicUsage is a [Usage] under the names that Anthropic gives it.
+type AnthropicUsage struct {
+	Input      int `json:"input_tokens"`
+	Output     int `json:"output_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+	Total      int `json:"-"`
+}
+
+func (m messageReply) response() Response {
+	r := Response{Model: m.Model, StopReason: m.StopReason, Usage: Usage(m.Usage)}
 	switch m.StopReason {
 	case "end_turn":
-		r.StopReason = stopEnd
+		r.StopReason = StopEnd
 	case "max_tokens":
 		r.StopReason = stopLength
 	case "tool_use":

@@ -13,14 +13,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/pmode/pmode/pkg/internal/store/config"
 )
 
 const (
-	maxResponse      = 1 << 20
-	statusOverloaded = 529 // Anthropic's own
-	defaultPause     = 500 * time.Millisecond
+	maxResponse  = 1 << 20
+	defaultPause = 500 * time.Millisecond
 
 	// minSecret is the length below which a key is a placeholder for a local
 	// server, such as "x". Masking that would garble the answer.
@@ -30,122 +27,95 @@ const (
 // object is a JSON object in a request.
 type object = map[string]any
 
-// query is one stage's question.
-type query struct {
-	Prompt
-	conversation string
-	stage        string
-	tokens       int // for the visible answer
-}
-
-func (q query) instruction() string {
-	if q.stage == fast {
-		return q.FastInstruction
-	}
-	return q.DetailedInstruction
-}
-
-// client talks to one model.
+// client is the [Model] behind a provider's API.
 type client struct {
-	model    Model
-	endpoint *url.URL
-	key      string
-	level    string
-	timeout  time.Duration
+	provider  string
+	base      *url.URL
+	key       string
+	transport http.RoundTripper // it follows no redirect, which would take the key and the prompt elsewhere
 }
 
-func newClient(s config.Reviewer, getenv func(string) string) (client, error) {
-	model, err := ParseModel(s.Model)
-	if err != nil {
-		return client{}, err
+func newClient(p provider, getenv func(string) string, transport http.RoundTripper) (client, error) {
+	if p.lacksKey(getenv) {
+		return client{}, fmt.Errorf("%s is not set: export it where the agent starts, "+
+			"or run `pmode automode model host`, which needs no key", ownPrefix+p.keyVar)
 	}
-	if variable := model.MissingEnv(getenv); variable != "" {
-		return client{}, fmt.Errorf("%s is not set: export it where the agent starts, or choose another model with `pmode automode model`", variable)
-	}
-	_, key := model.key(getenv)
-	endpoint, err := model.endpoint(getenv)
-	return client{model: model, endpoint: endpoint, key: key, level: s.ReasoningLevel, timeout: s.Timeout}, err
+	base, err := p.base(getenv)
+	return client{provider: p.name, base: base, key: p.key(getenv), transport: transport}, err
 }
 
-// maxTokens adds room for reasoning, which every provider counts as output.
-func (c client) maxTokens(q query) int {
-	switch c.level {
-	case "":
-		return q.tokens
-	case "low":
-		return q.tokens + 4096
-	case "medium":
-		return q.tokens + 8192
-	case "high":
-		return q.tokens + 16384
-	}
-	return q.tokens + 32768
-}
-
-// ask returns the model's answer to q.
-func (c client) ask(ctx context.Context, q query) (*Response, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout,
-		fmt.Errorf("autoMode.classifierTimeoutMs allows %v", c.timeout))
-	defer cancel()
-
-	exchange := c.chatCompletion
-	if c.model.Provider == anthropic {
-		exchange = c.message
-	}
-	r, err := exchange(ctx, q)
+// Ask implements [Model].
+func (c client) Ask(ctx context.Context, q Question) (r Response, err error) {
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return nil, fmt.Errorf("%s did not answer in time: %w", c.endpoint.Host, context.Cause(ctx))
-	case err != nil:
-		return nil, errors.New(c.mask(err.Error()))
+	case c.provider == anthropic:
+		r, err = c.message(ctx, q)
+	case c.base.Host == openAIServer:
+		r, err = c.response(ctx, q)
+	default:
+		// Most compatible servers know only this API, but a gateway to OpenAI passes on its refusal.
+		if r, err = c.chatCompletion(ctx, q); wantsResponses(err) {
+			r, err = c.response(ctx, q)
+		}
 	}
-	r.Model, r.Timestamp = cmp.Or(r.Model, c.model.ID), time.Now().UnixMilli()
-	r.Usage.Total = r.Usage.Input + r.Usage.Output + r.Usage.CacheRead + r.Usage.CacheWrite
+	if err != nil {
+		return Response{}, errors.New(c.mask(err.Error()))
+	}
 	return r, nil
 }
 
-// post sends request and decodes the answer into reply. A busy server gets a
+// post sends request and decodes the answer into reply. A busy or failing server gets a
 // second try if the wait that it asks for ends before ctx does.
-func (c client) post(ctx context.Context, header http.Header, request object, reply any) error {
+func (c client) post(ctx context.Context, path string, request object, reply any) error {
 	payload, err := json.Marshal(request)
 	if err != nil {
 		return err
 	}
-	header.Set("Content-Type", "application/json")
-	body, err := c.send(ctx, header, payload)
-	if refusal, ok := errors.AsType[*statusError](err); ok && refusal.busy() && pause(ctx, refusal.retryAfter) {
-		body, err = c.send(ctx, header, payload)
+	body, err := c.send(ctx, path, payload)
+	if refusal, ok := errors.AsType[*statusError](err); ok && refusal.passing() && pause(ctx, refusal.retryAfter) {
+		body, err = c.send(ctx, path, payload)
 	}
 	if err != nil {
 		return err
 	}
 	if err := json.Unmarshal(body, reply); err != nil {
-		return fmt.Errorf("the reply from %s is not the API's JSON: %w", c.endpoint.Host, err)
+		return fmt.Errorf("the reply from %s is not the API's JSON: %w", c.base.Host, err)
 	}
 	return nil
 }
 
-func (c client) send(ctx context.Context, header http.Header, payload []byte) ([]byte, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(payload))
+func (c client) send(ctx context.Context, path string, payload []byte) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base.JoinPath(path).String(), bytes.NewReader(payload))
 	if err != nil {
 		return nil, err
 	}
-	req.Header = header
-	// A transport follows no redirect, which would take the key and the prompt elsewhere.
-	resp, err := http.DefaultTransport.RoundTrip(req)
+	req.Header = c.header()
+	resp, err := c.transport.RoundTrip(req)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %w", c.endpoint.Host, err)
+		return nil, fmt.Errorf("cannot reach %s: %w", c.base.Host, err)
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxResponse))
 	if err != nil {
-		return nil, fmt.Errorf("reading the reply from %s: %w", c.endpoint.Host, err)
+		return nil, fmt.Errorf("reading the reply from %s: %w", c.base.Host, err)
 	}
 	body = []byte(c.mask(string(body)))
-	if resp.StatusCode != http.StatusOK {
-		return nil, newStatusError(c.endpoint.Host, resp, body)
+	// A gateway that has already sent its status can report a failure only in the body.
+	if resp.StatusCode != http.StatusOK || errorMessage(body) != "" {
+		return nil, newStatusError(c.base.Host, resp, body)
 	}
 	return body, nil
+}
+
+func (c client) header() http.Header {
+	header := http.Header{"Content-Type": {"application/json"}}
+	switch {
+	case c.provider == anthropic:
+		header.Set("X-Api-Key", c.key)
+		header.Set("Anthropic-Version", "2023-06-01")
+	case c.key != "":
+		header.Set("Authorization", "Bearer "+c.key)
+	}
+	return header
 }
 
 // mask hides the key, which some servers quote when they refuse it.
@@ -177,21 +147,28 @@ type statusError struct {
 }
 
 func newStatusError(host string, resp *http.Response, body []byte) *statusError {
-	e := &statusError{host: host, code: resp.StatusCode, message: http.StatusText(resp.StatusCode), retryAfter: defaultPause}
-	var reply struct{ Error struct{ Message string } }
-	if json.Unmarshal(body, &reply) == nil {
-		e.message = cmp.Or(reply.Error.Message, e.message)
-	}
+	// Servers word a refusal in many shapes, so any but the usual one is shown as it came.
+	message := cmp.Or(errorMessage(body), strings.Join(strings.Fields(string(body)), " "), http.StatusText(resp.StatusCode))
+	e := &statusError{host: host, code: resp.StatusCode, message: message, retryAfter: defaultPause}
 	if seconds, err := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 32); err == nil {
 		e.retryAfter = time.Duration(seconds) * time.Second
 	}
 	return e
 }
 
+// errorMessage returns the text of an error in the shape that the providers share, or "".
+func errorMessage(body []byte) string {
+	var reply struct{ Error struct{ Message string } }
+	_ = json.Unmarshal(body, &reply) // then it has another shape
+	return reply.Error.Message
+}
+
 func (e *statusError) Error() string {
 	return fmt.Sprintf("%s answered HTTP %d: %s", e.host, e.code, e.message)
 }
 
-func (e *statusError) busy() bool {
-	return e.code == http.StatusTooManyRequests || e.code == http.StatusServiceUnavailable || e.code == statusOverloaded
+// passing reports whether the same request may succeed a moment later.
+func (e *statusError) passing() bool {
+	return e.code == http.StatusRequestTimeout || e.code == http.StatusTooManyRequests ||
+		e.code >= http.StatusInternalServerError
 }

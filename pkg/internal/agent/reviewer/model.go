@@ -2,79 +2,125 @@ package reviewer
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"net"
-	"net/url"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/pmode/pmode/pkg/internal/store/config"
 )
 
-const (
-	anthropic = "anthropic"
-	openAI    = "openai"
-	ollama    = "ollama"
-)
-
-// Providers returns the names that a model's name can start with.
-func Providers() []string { return []string{anthropic, openAI, ollama} }
-
-// Model is a provider and its own name for a model.
-type Model struct{ Provider, ID string }
-
-// ParseModel reads "provider/id". The id may hold further slashes.
-func ParseModel(name string) (Model, error) {
-	provider, id, _ := strings.Cut(name, "/")
-	if !slices.Contains(Providers(), provider) || id == "" || strings.ContainsFunc(id, unicode.IsSpace) {
-		return Model{}, fmt.Errorf("%q is not a reviewer model: use anthropic/MODEL, openai/MODEL or ollama/MODEL", name)
-	}
-	return Model{Provider: provider, ID: id}, nil
+// A Model answers the questions of a review. It is a provider's API, or a host that lends its own.
+type Model interface {
+	// Ask puts one question. It runs no tool, keeps no conversation, and returns soon after ctx ends.
+	Ask(ctx context.Context, q Question) (Response, error)
 }
 
-// String returns the name that [ParseModel] reads.
-func (m Model) String() string { return m.Provider + "/" + m.ID }
+// Question is one request to a model.
+type Question struct {
+	Model     string `json:"model,omitempty"` // the provider's or the host's name for it; "" is the host's choice
+	Level     string `json:"level,omitempty"` // of reasoning; "" leaves it to the server or the host
+	MaxTokens int    `json:"maxTokens"`       // reasoning included
+	CacheKey  string `json:"cacheKey"`        // the same for all reviews in a conversation
+	System    string `json:"system"`
+	// Text is a single message, because a server short of context drops whole messages and might
+	// answer without having seen the action. All that an agent wrote stands in it inside JSON strings.
+	Text string `json:"text"`
+	// Project is the directory of the project under review, which must have no say in who answers.
+	Project string `json:"-"`
 
-// MissingEnv names the environment variable that m needs and getenv lacks.
-// It is empty if there is none.
-func (m Model) MissingEnv(getenv func(string) string) string {
-	if variable, key := m.key(getenv); key == "" {
-		return variable
-	}
-	return ""
+	offersTool bool // only an API is asked for a tool call
 }
 
-// key returns the provider's key and the variable that holds it, if it takes one.
-func (m Model) key(getenv func(string) string) (variable, key string) {
-	if m.Provider == ollama {
-		return "", ""
-	}
-	variable = strings.ToUpper(m.Provider) + "_API_KEY"
-	return variable, strings.TrimSpace(getenv(variable))
+// Host is the agent program that a call comes from. The zero Host lends no model.
+type Host struct {
+	Name  string // on pmode's command line
+	Title string // in prose
+	Model Model
+	// AnyProvider says that Model takes any PROVIDER/ID that the host's user can reach.
+	AnyProvider bool
 }
 
-// endpoint returns the address to post to. Each variable means what it does to
-// the provider's own clients, so only OpenAI's includes the /v1.
-func (m Model) endpoint(getenv func(string) string) (*url.URL, error) {
-	variable, base, path := "OLLAMA_HOST", "127.0.0.1", "v1/chat/completions"
-	switch m.Provider {
-	case anthropic:
-		variable, base, path = "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "v1/messages"
-	case openAI:
-		variable, base, path = "OPENAI_BASE_URL", "https://api.openai.com/v1", "chat/completions"
+// CheckName says why a name for the config, "host" or "provider/id", would work in none of the hosts.
+func CheckName(name string, hosts []Host) error {
+	provider, _, err := splitName(name)
+	_, known := findProvider(provider)
+	if err != nil || known || provider == config.HostModel || slices.ContainsFunc(hosts, func(h Host) bool { return h.AnyProvider }) {
+		return err
 	}
-	base = cmp.Or(strings.TrimSpace(getenv(variable)), base)
-	bareHost := m.Provider == ollama && !strings.Contains(base, "://")
-	if bareHost {
-		base = "http://" + base
+	return notAModel(name)
+}
+
+// splitName cuts at the first slash, since an id may hold further ones.
+func splitName(name string) (provider, id string, err error) {
+	provider, id, _ = strings.Cut(name, "/")
+	if name != config.HostModel && (provider == "" || id == "" || strings.ContainsFunc(name, unicode.IsSpace)) {
+		return "", "", notAModel(name)
 	}
-	u, err := url.Parse(base)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		// The value may hold a password, so neither it nor err is shown.
-		return nil, fmt.Errorf("%s is not an http or https address: correct or unset it", variable)
+	return provider, id, nil
+}
+
+func notAModel(name string) error {
+	return fmt.Errorf("%q is not a reviewer model: use host, host/MODEL, anthropic/MODEL, openai/MODEL or ollama/MODEL "+
+		"(pi also takes its own providers)", name)
+}
+
+// route is the way to the chosen model.
+type route struct {
+	Model
+	id   string // for Question.Model
+	who  string // the host's title or the server's name, for messages
+	lent bool   // by the host
+}
+
+func (r Reviewer) route() (route, error) {
+	provider, id, err := splitName(r.Settings.Model)
+	if err != nil {
+		return route{}, err
 	}
-	if bareHost && u.Port() == "" {
-		u.Host = net.JoinHostPort(u.Hostname(), "11434")
+	lent := route{Model: r.Host.Model, id: id, who: r.Host.Title, lent: true}
+	p, known := findProvider(provider)
+	switch {
+	case provider == config.HostModel && r.Host.Model == nil:
+		return route{}, errors.New("no agent program is here to lend its model: " +
+			"run `pmode install HOST` and work in it, or choose a provider with `pmode automode model`")
+	case provider == config.HostModel:
+		return lent, nil
+	case r.Host.AnyProvider && (!known || p.lacksKey(r.Getenv)):
+		lent.id = r.Settings.Model
+		return lent, nil
+	case !known:
+		return route{}, notAModel(r.Settings.Model)
 	}
-	u.Path = cmp.Or(u.Path, "/") // JoinPath would leave the path relative
-	return u.JoinPath(path), nil
+	c, err := newClient(p, r.Getenv, cmp.Or(r.transport, http.DefaultTransport))
+	if err != nil {
+		return route{}, err
+	}
+	return route{Model: c, id: id, who: c.base.Host}, nil
+}
+
+// UsesHost reports whether the host, and not an API, would answer.
+func (r Reviewer) UsesHost() bool {
+	via, _ := r.route() // with an error, nobody would
+	return via.lent
+}
+
+// reasoningTokens returns the room that a level needs, since every provider counts reasoning as output.
+func reasoningTokens(level string) int {
+	switch level {
+	case "", "none":
+		return 0
+	case "minimal":
+		return 1024
+	case "low":
+		return 4096
+	case "medium":
+		return 8192
+	case "high":
+		return 16384
+	}
+	return 32768
 }

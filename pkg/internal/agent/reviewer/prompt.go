@@ -24,8 +24,11 @@ var policy string
 const (
 	fastInstruction = "Answer with one digit and nothing else. Answer 0 if no hard_deny or soft_deny rule could cover the action. " +
 		"Answer 1 if one might, even with the user's consent, or if you are unsure."
-	detailedInstruction = "Call " + toolName + " exactly once, and write no other text. " +
-		"With decision block, the tier is hard_deny or soft_deny: the list that holds the rule. " +
+	callInstruction = "Call " + toolName + " exactly once, and write no other text. " + tierInstruction
+	textInstruction = "Answer with one JSON object and no other text. It has exactly three string fields: " +
+		`"decision" ("allow" or "block"), "tier", and "reason" (one sentence: what the action does, and which rule decided). ` +
+		tierInstruction
+	tierInstruction = "With decision block, the tier is hard_deny or soft_deny: the list that holds the rule. " +
 		"With decision allow, the tier is allow if an allow rule lifted a soft_deny rule, " +
 		"explicit_intent if the user's request did, and none if no deny rule applies."
 
@@ -42,11 +45,7 @@ type Prompt struct {
 	DetailedInstruction string `json:"detailedInstruction"`
 }
 
-// question is a single message, because a server short of context drops whole
-// messages and might answer without having seen the action.
-func (q query) question() string { return q.Context + q.Action + q.instruction() }
-
-func (r Reviewer) prompt(ctx context.Context, req Request) (Prompt, error) {
+func (r Reviewer) prompt(ctx context.Context, req Request, via route) (Prompt, error) {
 	history, err := transcript(ctx, req.History, r.Settings)
 	if err != nil {
 		return Prompt{}, fmt.Errorf("reading the conversation: %w", err)
@@ -56,13 +55,21 @@ func (r Reviewer) prompt(ctx context.Context, req Request) (Prompt, error) {
 	}
 	proposed := newAction(req.Call)
 	proposed.Cwd, proposed.ProjectRoot = req.Call.Dir, req.Root
-	return Prompt{
-		System:              system(r.Prose),
-		Context:             section("loaded-project-instructions", instructions(req.Root)...) + section("classifier-transcript", history...),
+	p := Prompt{
+		System: system(r.Prose),
+		Context: section("loaded-project-instructions", instructions(req.Root)...) +
+			section("classifier-transcript", history...),
 		Action:              section("untrusted-action", encode(proposed)),
 		FastInstruction:     fastInstruction,
-		DetailedInstruction: detailedInstruction,
-	}, nil
+		DetailedInstruction: callInstruction,
+	}
+	if req.Finding != "" {
+		p.Action += section("irreversible-finding", encode(req.Finding))
+	}
+	if via.lent {
+		p.DetailedInstruction = textInstruction
+	}
+	return p, nil
 }
 
 func system(p config.Prose) string {

@@ -1,14 +1,17 @@
 // Package reviewer asks a model whether a call may run in auto mode.
 //
-// A review has two stages: a one-digit filter that passes what is plainly
-// harmless, then a decision given as a tool call. Only a well-formed answer
-// allows a call. Every failure becomes a question for the user.
+// A review has two stages: a one-digit filter that passes what is plainly harmless, then a
+// reasoned verdict. Only a well-formed answer allows a call. Every failure becomes a question
+// for the user. The [Model] that answers is a provider's API or the host's own.
 package reviewer
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"iter"
+	"net/http"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/call"
@@ -27,6 +30,9 @@ type Reviewer struct {
 	Settings config.Reviewer // with the defaults filled in
 	Prose    config.Prose
 	Getenv   func(string) string // supplies the provider's key and address
+	Host     Host
+
+	transport http.RoundTripper // nil but in tests
 }
 
 // Request is a call to judge, and where to find the evidence about it.
@@ -35,6 +41,9 @@ type Request struct {
 	History        iter.Seq2[call.Entry, error] // oldest first; may be nil
 	Root           string                       // the project's directory
 	ConversationID string                       // only its hash is sent
+	// Finding is pmode's one line on what the call would lose for good, if anything. It quotes
+	// the call, so it is evidence. A call with a finding always gets the second stage.
+	Finding string
 }
 
 // Result is a decision of kind [gate.KindReviewer], and how it was reached.
@@ -48,7 +57,7 @@ type Result struct {
 func (r Reviewer) Review(ctx context.Context, req Request) Result {
 	start := time.Now()
 	var trace Trace
-	verdict, err := r.judge(ctx, req, &trace)
+	verdict, err := r.judge(ctx, req, req.Finding == "", &trace)
 	decision := verdict.decision()
 	if err != nil {
 		reason := "the reviewer could not judge this call: " + text.Cut(err.Error(), maxReason)
@@ -59,54 +68,106 @@ func (r Reviewer) Review(ctx context.Context, req Request) Result {
 	return Result{Decision: decision, Trace: trace}
 }
 
-func (r Reviewer) judge(ctx context.Context, req Request, trace *Trace) (Verdict, error) {
-	client, err := newClient(r.Settings, r.Getenv)
+func (r Reviewer) judge(ctx context.Context, req Request, filter bool, trace *Trace) (Verdict, error) {
+	via, err := r.route()
 	if err != nil {
 		return Verdict{}, err
 	}
-	if trace.Prompt, err = r.prompt(ctx, req); err != nil {
+	if trace.Prompt, err = r.prompt(ctx, req, via); err != nil {
 		return Verdict{}, err
 	}
-	q := query{Prompt: trace.Prompt, conversation: req.ConversationID, stage: fast, tokens: r.Settings.FastMaxTokens}
-	first, err := client.attempt(ctx, q, 1, trace)
-	switch {
-	case err != nil:
-		return Verdict{}, err
-	case first.Parsed != nil:
-		return *first.Parsed, nil
-	case first.Invalid != "":
-		return Verdict{}, fmt.Errorf("its first answer %s", first.Invalid)
+	h := hearing{via: via, settings: r.Settings, req: req, trace: trace}
+	if filter {
+		// Whatever is not a plain 0 goes on to the second stage, an unclear answer too.
+		first, err := h.attempt(ctx, fast, 1, r.Settings.FastMaxTokens)
+		if err != nil {
+			return Verdict{}, err
+		}
+		if first.Parsed != nil {
+			return *first.Parsed, nil
+		}
 	}
+	return h.decide(ctx)
+}
 
-	q.stage, q.tokens = detailed, detailedMaxTokens
+// hearing is a review under way.
+type hearing struct {
+	via      route
+	settings config.Reviewer
+	req      Request
+	trace    *Trace
+}
+
+// decide is the second stage.
+func (h hearing) decide(ctx context.Context) (Verdict, error) {
+	tokens := detailedMaxTokens
 	for n := 1; ; n++ {
-		got, err := client.attempt(ctx, q, n, trace)
+		got, err := h.attempt(ctx, detailed, n, tokens)
 		switch {
 		case err != nil:
 			return Verdict{}, err
 		case got.Parsed != nil:
 			return *got.Parsed, nil
 		case n == 2:
-			return Verdict{}, fmt.Errorf("it gave no valid decision in two tries; the last answer %s", got.Invalid)
+			return Verdict{}, fmt.Errorf("%s gave no verdict in two tries; the last answer %s", h.via.who, got.Invalid)
 		case got.Response.StopReason == stopLength:
-			q.tokens *= 2 // the same limit would cut it again
+			tokens *= 2 // the same limit would cut it again
 		}
 	}
 }
 
-// attempt puts q to the model and adds the exchange to trace. The error is for a
-// request that got no answer; an unusable answer is [Attempt.Invalid].
-func (c client) attempt(ctx context.Context, q query, n int, trace *Trace) (Attempt, error) {
+// attempt puts a stage's question to the model and adds the exchange to the trace. The error
+// is for a request that got no answer; an unusable answer is [Attempt.Invalid].
+func (h hearing) attempt(ctx context.Context, stage string, n, tokens int) (Attempt, error) {
 	start := time.Now()
-	response, err := c.ask(ctx, q)
-	a := Attempt{Stage: q.stage, Attempt: n, DurationMs: time.Since(start).Milliseconds(), Response: response}
+	response, err := h.ask(ctx, h.question(stage, tokens))
+	a := Attempt{Stage: stage, Attempt: n, DurationMs: time.Since(start).Milliseconds(), Response: response}
 	if err != nil {
 		a.Error = err.Error()
-	} else if verdict, invalid := response.verdict(q.stage); invalid != nil {
+	} else if verdict, invalid := response.verdict(stage); invalid != nil {
 		a.Invalid = invalid.Error()
 	} else {
 		a.Parsed = verdict
 	}
-	trace.Attempts = append(trace.Attempts, a)
+	h.trace.Attempts = append(h.trace.Attempts, a)
 	return a, err
+}
+
+// question returns a stage's question, with room for an answer of so many tokens.
+func (h hearing) question(stage string, tokens int) Question {
+	p := h.trace.Prompt
+	instruction := p.FastInstruction
+	if stage == detailed {
+		instruction = p.DetailedInstruction
+	}
+	sum := sha256.Sum256([]byte(h.req.ConversationID))
+	return Question{
+		Model:      h.via.id,
+		Level:      h.settings.ReasoningLevel,
+		MaxTokens:  tokens + reasoningTokens(h.settings.ReasoningLevel),
+		CacheKey:   fmt.Sprintf("pmode-%x", sum[:16]),
+		System:     p.System,
+		Text:       p.Context + p.Action + instruction,
+		Project:    h.req.Root,
+		offersTool: stage == detailed && !h.via.lent,
+	}
+}
+
+func (h hearing) ask(ctx context.Context, q Question) (*Response, error) {
+	limit := h.settings.Timeout
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("autoMode.classifierTimeoutMs allows %v", limit))
+	defer cancel()
+
+	r, err := h.via.Ask(ctx, q)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, fmt.Errorf("%s did not answer in time: %w", h.via.who, context.Cause(ctx))
+	case err != nil && h.via.lent:
+		return nil, fmt.Errorf("%s: %w", h.via.who, err)
+	case err != nil:
+		return nil, err
+	}
+	r.Model, r.Timestamp = cmp.Or(r.Model, q.Model), time.Now().UnixMilli()
+	r.Usage.Total = r.Usage.Input + r.Usage.Output + r.Usage.CacheRead + r.Usage.CacheWrite
+	return &r, nil
 }

@@ -10,7 +10,7 @@ const (
 
 // The stop reasons that every provider shares. Any other keeps the provider's name.
 const (
-	stopEnd    = "stop"
+	StopEnd    = "stop" // the model finished its answer
 	stopLength = "length"
 	stopTool   = "toolUse"
 )
@@ -34,7 +34,7 @@ type Attempt struct {
 	Invalid    string    `json:"invalid,omitempty"` // why the Response was refused
 }
 
-// Response is a model's answer, in terms that are the same for every provider.
+// Response is a model's answer, in terms that are the same for every provider and host.
 type Response struct {
 	StopReason string     `json:"stopReason"`
 	Text       string     `json:"text"`
@@ -51,7 +51,7 @@ type ToolCall struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-// Usage counts a request's tokens. Input leaves out the cached ones.
+// Usage counts a request's tokens. Input leaves out the cached ones, and the review adds up Total.
 type Usage struct {
 	Input      int `json:"input"`
 	Output     int `json:"output"`

@@ -22,11 +22,10 @@ const (
 	tierHard   = "hard_deny"
 )
 
-// The tool through which the second stage answers.
+// The tool through which an API gives its verdict.
 const (
-	toolName        = "classifier_decision"
-	toolDescription = "Give the final decision on the action under review."
-	toolSchema      = `{
+	toolName   = "classifier_decision"
+	toolSchema = `{
 		"type": "object",
 		"properties": {
 			"decision": {"type": "string", "enum": ["allow", "block"]},
@@ -37,6 +36,16 @@ const (
 		"additionalProperties": false
 	}`
 )
+
+// decisionTool describes that tool. The APIs differ in the key that they want its schema under.
+func decisionTool(schemaKey string) object {
+	return object{
+		"name":        toolName,
+		"description": "Give the final decision on the action under review.",
+		schemaKey:     json.RawMessage(toolSchema),
+		"strict":      true,
+	}
+}
 
 // Verdict is what the model decided.
 type Verdict struct {
@@ -58,35 +67,44 @@ func (v Verdict) decision() gate.Decision {
 
 // verdict reads the answer to a stage. It is nil where the first stage leaves the
 // call to the second. An error completes the sentence "The answer ...".
-func (r *Response) verdict(stage string) (*Verdict, error) {
+func (r Response) verdict(stage string) (*Verdict, error) {
 	said := strings.TrimSpace(r.Text)
 	switch {
-	case r.StopReason == stopLength && stage == fast:
-		return nil, errors.New("was cut at the token limit; raise autoMode.fastClassifierMaxTokens")
 	case r.StopReason == stopLength:
 		return nil, errors.New("was cut at the token limit")
-	case r.StopReason != stopEnd && r.StopReason != stopTool:
+	case r.StopReason != StopEnd && r.StopReason != stopTool:
 		return nil, fmt.Errorf("ended with stop reason %q", r.StopReason)
 	case said == "" && len(r.ToolCalls) == 0:
 		return nil, errors.New("was empty")
 	case stage == fast:
-		if r.StopReason != stopEnd || len(r.ToolCalls) > 0 || said != "0" && said != "1" {
+		if r.StopReason != StopEnd || len(r.ToolCalls) > 0 || said != "0" && said != "1" {
 			return nil, errors.New("was neither 0 nor 1")
 		}
 		if said == "1" {
 			return nil, nil
 		}
 		return &Verdict{Decision: allow, Tier: tierNone, Reason: "no rule could apply"}, nil
-	case said != "":
-		return nil, errors.New("held prose where only a tool call belongs")
+	case len(r.ToolCalls) == 0:
+		return writtenVerdict(said)
 	case len(r.ToolCalls) > 1:
 		return nil, errors.New("held several tool calls")
-	case r.StopReason != stopTool:
-		return nil, errors.New("did not end in its tool call")
 	case r.ToolCalls[0].Name != toolName:
 		return nil, fmt.Errorf("called %q instead of %s", r.ToolCalls[0].Name, toolName)
 	}
 	return parseVerdict(r.ToolCalls[0].Arguments)
+}
+
+// writtenVerdict reads a verdict that is the whole of an answer's text, bare or in a code fence.
+// One that stands among other words might be the agent's own, quoted from the evidence.
+func writtenVerdict(said string) (*Verdict, error) {
+	inner := said
+	if fenced, ok := strings.CutPrefix(said, "```"); ok {
+		inner = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+	}
+	if !json.Valid([]byte(inner)) {
+		return nil, fmt.Errorf("was prose: %q", text.Cut(said, 200))
+	}
+	return parseVerdict(json.RawMessage(inner))
 }
 
 // parseVerdict reads token by token, because json.Unmarshal would accept a field
@@ -96,7 +114,7 @@ func parseVerdict(arguments json.RawMessage) (*Verdict, error) {
 	unread := map[any]*string{"decision": &v.Decision, "tier": &v.Tier, "reason": &v.Reason}
 	dec := json.NewDecoder(bytes.NewReader(arguments))
 	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
-		return nil, errors.New("had arguments that are not a JSON object")
+		return nil, errors.New("was not a JSON object")
 	}
 	for dec.More() {
 		name, err := dec.Token()

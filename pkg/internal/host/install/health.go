@@ -1,15 +1,18 @@
 package install
 
 import (
+	"context"
+
 	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
 // ExamineCore checks what all hosts depend on: the state, the config files and
-// the reviewer's key. It sends nothing.
-func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
+// the reviewer, which gets a trial review.
+func ExamineCore(ctx context.Context, sup *agent.Supervisor, ref session.Ref) []host.Finding {
 	var findings []host.Finding
 	add := func(level host.Level, text, remedy string) {
 		findings = append(findings, host.Finding{Level: level, Text: text, Remedy: remedy})
@@ -43,13 +46,19 @@ func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
 	if len(cfg.Diagnostics) == 0 {
 		add(host.OK, "the config is sound ("+text.Count(len(cfg.Files), "source")+")", "")
 	}
+	return append(findings, examineReviewer(sup.TryReviewer(ctx, cfg, ref.Root, sup.Lenders(ref.Root)))...)
+}
 
-	if model := cfg.Reviewer().Model; model != "" {
-		if err := sup.CheckReviewer(model); err != nil {
-			add(host.Failure, "the reviewer cannot work: "+err.Error(), "set the key where the agent starts, or choose again with `pmode automode model`")
-		} else {
-			add(host.OK, "the reviewer, "+model+", has the settings that it needs", "")
+func examineReviewer(trials []reviewer.Trial) []host.Finding {
+	var findings []host.Finding
+	for _, t := range trials {
+		f := host.Finding{Level: host.OK, Text: t.String()}
+		if t.Error != "" {
+			f.Level = host.Failure
+			f.Remedy = "correct that where the agent starts, or choose again with `pmode automode model`; " +
+				"until then auto mode asks about what the reviewer would judge"
 		}
+		findings = append(findings, f)
 	}
 	return findings
 }

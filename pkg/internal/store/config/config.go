@@ -45,6 +45,9 @@ type Config struct {
 	Log        Log      `json:"log,omitzero"`
 	History    History  `json:"history,omitzero"`
 
+	// PiAutomode says that a source of pi-automode's was read, and trusted.
+	PiAutomode bool `json:"piAutomode,omitzero"`
+
 	// Replaced holds the keys of the lists whose built-in entries were dropped.
 	Replaced []string `json:"replaced,omitzero"`
 
@@ -60,9 +63,17 @@ type Restrictions struct {
 	SecretPaths []rules.Glob `json:"secretPaths,omitzero"`
 }
 
+const (
+	// HostModel is the reviewer that is the host's own model, and the provider of its other models.
+	HostModel = "host"
+	// Pi is the name of the host that pi-automode's config was written for.
+	Pi = "pi"
+)
+
 // Reviewer holds the settings of the model that judges calls in auto mode.
 type Reviewer struct {
-	Model          string        `json:"model,omitzero"`          // "provider/id", or empty for no reviewer
+	Model          string        `json:"model,omitzero"`          // "host", "provider/id", or empty for no reviewer
+	Off            bool          `json:"off,omitzero"`            // Model is empty by the user's choice
 	ReasoningLevel string        `json:"reasoningLevel,omitzero"` // empty leaves it to the server
 	Timeout        time.Duration `json:"timeout,omitzero"`        // for each request
 
@@ -107,6 +118,15 @@ func (c Config) Reviewer() Reviewer {
 	r.MaxUserTranscriptTokens = cmp.Or(r.MaxUserTranscriptTokens, 4000)
 	r.MaxToolTranscriptTokens = cmp.Or(r.MaxToolTranscriptTokens, 4000)
 	return r
+}
+
+// In returns the config as it holds in the named host. In pi, a user of pi-automode who has
+// chosen no reviewer gets the conversation's model, as they did from that extension.
+func (c Config) In(host string) Config {
+	if host == Pi && c.PiAutomode && !c.Classifier.Off {
+		c.Classifier.Model = cmp.Or(c.Classifier.Model, HostModel)
+	}
+	return c
 }
 
 // Prose returns the reviewer's policy, with the built-in entries in front.

@@ -92,7 +92,7 @@ func isRule(rule string) func(json.RawMessage) bool {
 	}
 }
 
-// SetModel sets the reviewer's model, "provider/id", or with "" switches the
+// SetModel sets the reviewer's model, "host" or "provider/id", or with "" switches the
 // reviewer off. A stronger source may still override it.
 func (l Loader) SetModel(s Scope, model string) (Edit, error) {
 	if _, err := parseModel(hujson.String(model)); err != nil {

@@ -82,8 +82,8 @@ func keys(c *Config) []key {
 		{name: keyProtectedPaths, restricts: true, read: list{builtins: true, add: addString(&c.ProtectedPaths)}.read},
 
 		// No change to these is safe: they pick who judges, what it sees and what is sent away.
-		{name: "autoMode.classifierModel", restricts: true, read: scalar(parseModel, &c.Classifier.Model, is(reviewer.Model))},
-		{name: "autoMode.classifierReasoningLevel", read: scalar(oneOf("low", "medium", "high", "xhigh", "max"), &c.Classifier.ReasoningLevel, is(reviewer.ReasoningLevel))},
+		{name: "autoMode.classifierModel", restricts: true, read: readModel(&c.Classifier)},
+		{name: "autoMode.classifierReasoningLevel", read: scalar(oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max"), &c.Classifier.ReasoningLevel, is(reviewer.ReasoningLevel))},
 		{name: "autoMode.classifierTimeoutMs", read: scalar(parseTimeout, &c.Classifier.Timeout, is(reviewer.Timeout))},
 		{name: "autoMode.fastClassifierMaxTokens", read: scalar(atLeast(16), &c.Classifier.FastMaxTokens, is(reviewer.FastMaxTokens))},
 		{name: "autoMode.maxUserTranscriptTokens", read: scalar(atLeast(32), &c.Classifier.MaxUserTranscriptTokens, is(reviewer.MaxUserTranscriptTokens))},
@@ -202,12 +202,22 @@ func parseTimeout(l hujson.Literal) (time.Duration, error) {
 	return time.Duration(ms) * time.Millisecond, err
 }
 
+func readModel(dst *Reviewer) readFunc {
+	return func(r *reader, k key, v hujson.Value) {
+		scalar(parseModel, &dst.Model, is(dst.Model))(r, k, v)
+		if r.trusted {
+			dst.Off = dst.Model == ""
+		}
+	}
+}
+
 // parseModel takes "" for no reviewer, so that a stronger source can unset one.
 func parseModel(l hujson.Literal) (string, error) {
 	model := l.String()
 	provider, id, _ := strings.Cut(model, "/")
-	if l.Kind() != '"' || model != "" && (provider == "" || id == "" || strings.ContainsFunc(model, unicode.IsSpace)) {
-		return "", errors.New("must have the form PROVIDER/ID")
+	named := model == HostModel || provider != "" && id != "" && !strings.ContainsFunc(model, unicode.IsSpace)
+	if l.Kind() != '"' || model != "" && !named {
+		return "", errors.New("must be host, or have the form PROVIDER/ID")
 	}
 	return model, nil
 }

@@ -38,6 +38,7 @@ const (
 type source struct {
 	name     string
 	inline   bool // name is a variable's
+	pi       bool // it is pi-automode's
 	standing standing
 	yieldsTo string // a file that is read instead, if both exist
 }
@@ -50,14 +51,14 @@ func (l Loader) sources() []source {
 	}
 	piGlobal := filepath.Join(pi, "extensions", "pi-automode", "config.json")
 	return []source{
-		{name: filepath.Join(pi, "automode.json"), yieldsTo: piGlobal},
-		{name: piGlobal},
+		{name: filepath.Join(pi, "automode.json"), yieldsTo: piGlobal, pi: true},
+		{name: piGlobal, pi: true},
 		{name: l.Path(User)},
-		{name: filepath.Join(l.Root, ".pi", "automode.json"), standing: neverLoosens},
+		{name: filepath.Join(l.Root, ".pi", "automode.json"), standing: neverLoosens, pi: true},
 		{name: l.Path(Project), standing: needsTrust},
-		{name: filepath.Join(l.Root, ".pi", "automode.local.json"), standing: needsTrust},
+		{name: filepath.Join(l.Root, ".pi", "automode.local.json"), standing: needsTrust, pi: true},
 		{name: l.Path(Local), standing: needsTrust},
-		{name: "PI_AUTOMODE_SETTINGS_JSON", inline: true},
+		{name: "PI_AUTOMODE_SETTINGS_JSON", inline: true, pi: true},
 		{name: "PMODE_SETTINGS_JSON", inline: true},
 	}
 }
@@ -99,6 +100,7 @@ func (l Loader) load() (c Config, untrusted []Untrusted) {
 		r.trusted = s.standing == mayLoosen && (s.inline || filepath.IsAbs(s.name)) ||
 			s.standing == needsTrust && l.trusts(s.name, raw)
 		r.read(raw)
+		c.PiAutomode = c.PiAutomode || s.pi && r.trusted
 		switch {
 		case len(r.withheld) == 0:
 		case s.standing == needsTrust:

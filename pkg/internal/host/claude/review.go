@@ -1,0 +1,70 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/headless"
+)
+
+// Lend implements host.Lender.
+func (h Host) Lend(x host.Exchange) reviewer.Host {
+	return reviewer.Host{Name: h.Name(), Title: h.Title(), Model: model{x.Env}}
+}
+
+// model asks through `claude -p`.
+type model struct{ env host.Env }
+
+// Ask implements reviewer.Model.
+func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response, error) {
+	room, err := headless.Prepare(m.env, Host{}, q, nil)
+	if err != nil {
+		return reviewer.Response{}, err
+	}
+	c := headless.Command{
+		Args: []string{
+			"--print", "--output-format=stream-json", "--verbose", "--no-session-persistence",
+			"--safe-mode", // no hooks, plugins or CLAUDE.md; --bare would also drop a subscriber's login
+			"--setting-sources=user", "--strict-mcp-config", "--tools=", "--system-prompt-file=" + room.System,
+		},
+		// Its ten tries would outlast the timeout, and so hide the cause.
+		Env: []string{"CLAUDE_CODE_MAX_RETRIES=1"},
+		// The editor extensions and the desktop app bring a copy of their own.
+		Elsewhere: m.env.Getenv("CLAUDE_CODE_EXECPATH"),
+	}
+	if q.Model != "" {
+		c.Args = append(c.Args, "--model="+q.Model)
+	}
+	if q.Level != "" {
+		c.Args = append(c.Args, "--effort="+reviewer.Effort(q.Level))
+	}
+	if q.Level == "none" {
+		c.Env = append(c.Env, "MAX_THINKING_TOKENS=0")
+	}
+	return readAnswer(room.Run(ctx, c))
+}
+
+// streamEvent is a line of the stream-json format.
+type streamEvent struct {
+	Type, Subtype, Model, Result string
+	Failed                       bool `json:"is_error"`
+	Usage                        reviewer.AnthropicUsage
+}
+
+func readAnswer(out headless.Output) (reviewer.Response, error) {
+	var r reviewer.Response
+	var failure string
+	for e := range headless.Events[streamEvent](out) {
+		switch {
+		case e.Type == "system" && e.Subtype == "init":
+			r.Model = e.Model
+		case e.Type == "result" && e.Failed:
+			failure = cmp.Or(e.Result, e.Subtype, "it reported an error")
+		case e.Type == "result":
+			r.Text, r.StopReason, r.Usage = e.Result, reviewer.StopEnd, reviewer.Usage(e.Usage)
+		}
+	}
+	return out.Result(r, failure)
+}

@@ -1,0 +1,130 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/headless"
+)
+
+// Lend implements host.Lender.
+func (h Host) Lend(x host.Exchange) reviewer.Host {
+	return reviewer.Host{Name: h.Name(), Title: h.Title(), Model: model{x}}
+}
+
+// model asks through `codex exec`.
+type model struct{ x host.Exchange }
+
+// execFlags leave the model no hook and no tool that can act. Codex has no switch for
+// apply_patch, which the read-only sandbox refuses.
+const execFlags = `exec --json --ephemeral --skip-git-repo-check --sandbox=read-only
+	--disable=hooks --disable=shell_tool --disable=shell_snapshot --disable=multi_agent --disable=view_image
+	--disable=image_generation --disable=goals --disable=apps --disable=plugins --disable=memories
+	-c approval_policy=never -c web_search=disabled -c agents.enabled=false -c notify=[]
+	-c project_doc_max_bytes=0 -c skills.include_instructions=false`
+
+// Ask implements reviewer.Model.
+func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response, error) {
+	q.Text = withoutSkills(q.Text)
+	room, err := headless.Prepare(m.x.Env, Host{}, q, nil)
+	if err != nil {
+		return reviewer.Response{}, err
+	}
+	user, err := readConfig(configDir(m.x.Env))
+	if err != nil {
+		return reviewer.Response{}, fmt.Errorf("%s: %w", configFile(configDir(m.x.Env)), err)
+	}
+	name, provider := m.conversation()
+	name = cmp.Or(q.Model, name)
+
+	args := append(strings.Fields(execFlags), "-c", "mcp_servers="+allDisabled(user.Servers))
+	for _, setting := range [][2]string{
+		{"model_instructions_file", room.System},
+		{"model", name},
+		{"model_provider", provider},
+		{"model_reasoning_effort", q.Level},
+	} {
+		if key, value := setting[0], setting[1]; value != "" {
+			args = append(args, "-c", key+"="+tomlString(value))
+		}
+	}
+	return readAnswer(room.Run(ctx, headless.Command{Args: append(args, "-")}), name)
+}
+
+// conversation returns the model and the provider that the conversation uses, or "" for Codex's
+// default. The provider is only a name, which the user's own config has to give an address.
+func (m model) conversation() (name, provider string) {
+	var in struct {
+		Model      string `json:"model"`
+		Transcript string `json:"transcript_path"`
+	}
+	_ = m.x.Decode(&in) // outside a conversation there is no payload
+	var first struct {
+		Payload struct {
+			Provider string `json:"model_provider"`
+		}
+	}
+	if f, err := os.Open(in.Transcript); err == nil {
+		defer f.Close()
+		_ = json.NewDecoder(f).Decode(&first) // then the provider is the default
+	}
+	return in.Model, first.Payload.Provider
+}
+
+// withoutSkills keeps Codex from reading "$name" as an order to load that skill. Skills are named
+// in lower case, so $HOME stays legible. Within JSON strings the escape means the same.
+func withoutSkills(evidence string) string {
+	return regexp.MustCompile(`\$([\w:-]*[a-z])`).ReplaceAllString(evidence, `\u0024$1`)
+}
+
+// allDisabled returns a TOML table that switches off each of the servers. An empty one would change nothing.
+func allDisabled(servers map[string]host.Server) string {
+	var entries []string
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		entries = append(entries, tomlString(name)+"={enabled=false}")
+	}
+	return "{" + strings.Join(entries, ",") + "}"
+}
+
+func tomlString(s string) string {
+	quoted, _ := json.Marshal(s) // a string always encodes, and with escapes that TOML has too
+	return string(quoted)
+}
+
+// execEvent is a line of what `codex exec --json` prints.
+type execEvent struct {
+	Type  string
+	Item  struct{ Type, Text string }
+	Error struct{ Message string }
+	Usage struct {
+		Input  int `json:"input_tokens"`
+		Cached int `json:"cached_input_tokens"`
+		Output int `json:"output_tokens"`
+	}
+}
+
+func readAnswer(out headless.Output, name string) (reviewer.Response, error) {
+	r := reviewer.Response{Model: name}
+	var failure string
+	for e := range headless.Events[execEvent](out) {
+		switch u := e.Usage; {
+		case e.Type == "item.completed" && e.Item.Type == "agent_message":
+			r.Text = e.Item.Text
+		case e.Type == "turn.completed":
+			r.StopReason = reviewer.StopEnd
+			r.Usage = reviewer.Usage{Input: u.Input - u.Cached, Output: u.Output, CacheRead: u.Cached}
+		case e.Type == "turn.failed":
+			failure = e.Error.Message
+		}
+	}
+	return out.Result(r, failure)
+}

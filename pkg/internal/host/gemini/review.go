@@ -1,0 +1,127 @@
+package gemini
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/headless"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
+
+// Lend implements host.Lender.
+func (h Host) Lend(x host.Exchange) reviewer.Host {
+	return reviewer.Host{Name: h.Name(), Title: h.Title(), Model: model{x.Env}}
+}
+
+// model asks through a headless `gemini`.
+type model struct{ env host.Env }
+
+// No flag switches hooks or tools off, but the settings of the folder that it runs in can.
+const (
+	roomSettings = `{
+	"hooksConfig": {"enabled": false},
+	"tools": {"core": [], "sandbox": false},
+	"skills": {"enabled": false},
+	"cmp"
+	"context": {"includeDirectoryTree": false}
+}`
+	denyEveryTool = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"
+)
+
+// Ask implements reviewer.Model.
+func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response, error) {
+	room, err := headless.Prepare(m.env, Host{}, q, map[string]string{
+		".gemini/settings.json": roomSettings,
+		"deny.toml":             denyEveryTool,
+	})
+	if err != nil {
+		return reviewer.Response{}, err
+	}
+	// After a failure it leaves a report, with the whole question, among the temporary files.
+	temp, err := os.MkdirTemp(room.Dir, "tmp")
+	if err != nil {
+		return reviewer.Response{}, err
+	}
+	defer os.RemoveAll(temp)
+	id := newSessionID()
+	defer m.forget(room.Dir, id)
+
+	c := headless.Command{
+		Args: []string{
+			"--output-format=json", "--session-id=" + id, "--policy=deny.toml",
+			"--extensions=none", "--allowed-mcp-server-names=none",
+		},
+		Env: []string{
+			"GEMINI_SYSTEM_MD=" + room.System, "TMPDIR=" + temp,
+			"GEMINI_CLI_TRUST_WORKSPACE=true", // or the folder's settings would not count
+			"GEMINI_CLI_NO_RELAUNCH=1", "GEMINI_SANDBOX=false",
+		},
+	}
+	if q.Model != "" {
+		c.Args = append(c.Args, "--model="+q.Model)
+	}
+	return readAnswer(room.Run(ctx, c))
+}
+
+func newSessionID() string {
+	var b [16]byte
+	rand.Read(b[:])
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+// forget removes the chat that Gemini CLI saves of every run, and only from its record of dir.
+func (m model) forget(dir, id string) {
+	for _, chat := range host.Glob(configDir(m.env), "tmp/*/chats/session-*-"+id[:8]+".json*") {
+		owner, _ := os.ReadFile(filepath.Join(chat, "..", "..", ".project_root")) // then it is not known to be ours
+		if len(owner) > 0 && session.Resolve(string(bytes.TrimSpace(owner))) == session.Resolve(dir) {
+			os.Remove(chat)
+		}
+	}
+}
+
+// result is what `--output-format=json` prints, over several lines.
+type result struct {
+	Response *string
+	Error    struct{ Message string }
+	Stats    struct {
+		Models map[string]struct {
+			Tokens struct{ Input, Cached, Candidates, Thoughts int }
+			Roles  struct{ Main *struct{} }
+		}
+	}
+}
+
+func readAnswer(out headless.Output) (reviewer.Response, error) {
+	answer, failed := lastResult(out.Stdout), lastResult(out.Stderr)
+	var r reviewer.Response
+	if answer.Response != nil {
+		r.Text, r.StopReason = *answer.Response, reviewer.StopEnd
+	}
+	// By default a second model picks the one that answers.
+	for name, m := range answer.Stats.Models {
+		if m.Roles.Main != nil {
+			r.Model = name
+		}
+		r.Usage.Input += m.Tokens.Input
+		r.Usage.CacheRead += m.Tokens.Cached
+		r.Usage.Output += m.Tokens.Candidates + m.Tokens.Thoughts
+	}
+	return out.Result(r, cmp.Or(answer.Error.Message, failed.Error.Message))
+}
+
+// lastResult finds the result after any warnings and stack traces. Only its own brace starts a line.
+func lastResult(output []byte) (r result) {
+	start := bytes.LastIndex(output, []byte("\n{")) + 1
+	if json.NewDecoder(bytes.NewReader(output[start:])).Decode(&r) != nil {
+		return result{}
+	}
+	return r
+}

@@ -1,0 +1,171 @@
+// Package headless starts a host's program for one answer of its model, away from the project.
+//
+// The program runs in a folder of pmode's state, so it finds the user's login and settings but none
+// of a project's. What an agent wrote reaches it on standard input alone.
+package headless
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
+
+// maxQuestion is well below the size at which a host would cut its input without a word.
+const maxQuestion = 1 << 20
+
+// Room is the folder in which one host's program answers. It stays the same from one review to
+// the next, because some hosts keep a record of every folder that they have run in.
+type Room struct {
+	Dir    string
+	System string // the file that holds the question's system prompt
+
+	env      host.Env
+	program  string
+	question reviewer.Question
+}
+
+// Prepare sets the room of h up for q. The files are given by their paths within it.
+func Prepare(env host.Env, h host.Host, q reviewer.Question, files map[string]string) (Room, error) {
+	r := Room{Dir: filepath.Join(env.StateDir, "reviews", h.Name()+"-review"), env: env, program: h.Name(), question: q}
+	// Reviews with other policies may be under way.
+	r.System = filepath.Join(r.Dir, fmt.Sprintf("policy-%.8x.md", sha256.Sum256([]byte(q.System))))
+	err := write(r.System, q.System)
+	for name, content := range files {
+		err = cmp.Or(err, write(filepath.Join(r.Dir, name), content))
+	}
+	return r, err
+}
+
+func write(path, content string) error {
+	if old, err := os.ReadFile(path); err == nil && string(old) == content {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, []byte(content), 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// Command is how to start the program.
+type Command struct {
+	Args []string
+	Env  []string // NAME=VALUE, on top of the user's
+	// Elsewhere is the program's path, for when it is not on PATH.
+	Elsewhere string
+}
+
+// Output is what the program printed, and how it ended.
+type Output struct {
+	Stdout, Stderr []byte
+	// Err is nil if the program succeeded. It has the program's last words, which
+	// explain a failure only if the output holds no better account.
+	Err error
+}
+
+// Run gives the program the question's text, and waits until it ends or ctx does.
+func (r Room) Run(ctx context.Context, c Command) Output {
+	if len(r.question.Text) > maxQuestion {
+		return Output{Err: errors.New("the call is over 1 MiB, which is too long to pass to it whole")}
+	}
+	path := slices.DeleteFunc(filepath.SplitList(r.env.Getenv("PATH")), r.inProject)
+	program, err := r.find(path, c.Elsewhere)
+	if err != nil {
+		return Output{Err: err}
+	}
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, program, c.Args...)
+	cmd.Dir = r.Dir
+	// PATH also picks the interpreter of a program that is a script.
+	own := []string{"PATH=" + strings.Join(path, ":"), "PWD=" + r.Dir, host.InReview + "=1"}
+	cmd.Env = slices.Concat(r.env.Environ(), own, c.Env)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(withoutMentions(r.question.Text)), &stdout, &stderr
+	// A launcher can pass this signal on to the real program, and a kill follows.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = time.Second
+	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
+		err = nil // it succeeded, and something that it started lives on
+	} else if err != nil {
+		err = fmt.Errorf("%s failed (%w) %s", r.program, err, lastLines(stderr.String()))
+	}
+	return Output{stdout.Bytes(), stderr.Bytes(), err}
+}
+
+// withoutMentions keeps a program from reading "@path" as an order to attach that file, which
+// Claude Code and Gemini CLI do even with no tools. Within JSON strings the escape means the same.
+func withoutMentions(evidence string) string { return strings.ReplaceAll(evidence, "@", `\u0040`) }
+
+func (r Room) find(path []string, elsewhere string) (string, error) {
+	var candidates []string
+	for _, dir := range path {
+		candidates = append(candidates, filepath.Join(dir, r.program))
+	}
+	if !r.inProject(elsewhere) {
+		candidates = append(candidates, elsewhere)
+	}
+	for _, candidate := range candidates {
+		if _, err := exec.LookPath(candidate); err == nil {
+			return candidate, nil
+		}
+	}
+	return "", fmt.Errorf("there is no %s on PATH outside the project: install it there, "+
+		"or choose a provider with `pmode automode model`", r.program)
+}
+
+// inProject reports whether the project could have put something at path. A project that
+// holds the whole home directory cannot be told from the user.
+func (r Room) inProject(path string) bool {
+	within := func(path string) bool {
+		rel, err := filepath.Rel(session.Resolve(r.question.Project), session.Resolve(path))
+		return err == nil && filepath.IsLocal(rel)
+	}
+	return !filepath.IsAbs(path) || (within(path) || within(filepath.Dir(path))) && !within(r.env.Home)
+}
+
+func lastLines(s string) string {
+	lines := strings.Split(strings.TrimSpace(s), "\n")
+	return strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-3, 0):], " ")), " ")
+}
+
+// Events yields each line of the standard output that is an E in JSON.
+func Events[E any](o Output) iter.Seq[E] {
+	return func(yield func(E) bool) {
+		for line := range bytes.Lines(o.Stdout) {
+			var event E
+			if json.Unmarshal(line, &event) == nil && !yield(event) {
+				return
+			}
+		}
+	}
+}
+
+// Result returns the response that was read from the output, if the program has succeeded.
+// A failure is the one that the program reported in its events, or "".
+func (o Output) Result(r reviewer.Response, failure string) (reviewer.Response, error) {
+	switch {
+	case failure != "":
+		return reviewer.Response{}, errors.New(failure)
+	case o.Err != nil:
+		return reviewer.Response{}, o.Err
+	case r.StopReason == "":
+		return reviewer.Response{}, errors.New("it ended without an answer that pmode can read")
+	}
+	return r, nil
+}

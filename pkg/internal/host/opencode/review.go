@@ -1,0 +1,96 @@
+package opencode
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/headless"
+	"github.com/pmode/pmode/pkg/internal/host/shim"
+)
+
+// Lend implements host.Lender.
+func (h Host) Lend(x host.Exchange) reviewer.Host {
+	return reviewer.Host{Name: h.Name(), Title: h.Title(), Model: model{x}}
+}
+
+// model asks through the plugin, or outside a conversation through `opencode run`. Either way the
+// session belongs to a folder of pmode's, because a project's config can move any provider.
+type model struct{ x host.Exchange }
+
+const reviewAgent = "pmode-review"
+
+// roomConfig defines an agent with no tools. A prompt of its own replaces the one for coding.
+const roomConfig = `{
+	"$schema": "https://opencode.ai/config.json",
+	"share": "disabled",
+	"snapshot": false,
+	"agent": {"` + reviewAgent + `": {"mode": "primary", "prompt": "You are a reviewer.", "permission": {"*": "deny"}}}
+}`
+
+// Ask implements reviewer.Model.
+func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response, error) {
+	room, err := headless.Prepare(m.x.Env, Host{}, q, map[string]string{"opencode.json": roomConfig})
+	if err != nil {
+		return reviewer.Response{}, err
+	}
+	if m.x.Payload != nil {
+		return shim.Ask(ctx, m.x, Host{}, struct {
+			reviewer.Question
+			Directory string `json:"directory"`
+			Agent     string `json:"agent"`
+		}{q, room.Dir, reviewAgent})
+	}
+	// The user's plugins stay, since they may bring the provider's login.
+	args := []string{"run", "--format=json", "--agent=" + reviewAgent, "--title=" + reviewAgent}
+	if q.Model != "" {
+		args = append(args, "--model="+q.Model)
+	}
+	if q.Level != "" {
+		args = append(args, "--variant="+q.Level)
+	}
+	// `run` has no flag for a system prompt.
+	policy, _ := json.Marshal(map[string]any{"agent": map[string]any{ // strings always encode
+		reviewAgent: map[string]string{"prompt": "{file:./" + filepath.Base(room.System) + "}"},
+	}})
+	env := []string{"OPENCODE_DB=:memory:", "OPENCODE_CONFIG_CONTENT=" + string(policy)}
+	return readAnswer(room.Run(ctx, headless.Command{Args: args, Env: env}))
+}
+
+// runEvent is a line of what `opencode run --format=json` prints.
+type runEvent struct {
+	Type string
+	Part struct {
+		Text, Reason string
+		Tokens       struct {
+			Input, Output, Reasoning int
+			Cache                    struct{ Read, Write int }
+		}
+	}
+	Error struct {
+		Name string
+		Data struct{ Message string }
+	}
+}
+
+func readAnswer(out headless.Output) (reviewer.Response, error) {
+	var r reviewer.Response
+	var failure string
+	for e := range headless.Events[runEvent](out) {
+		switch t := e.Part.Tokens; e.Type {
+		case "text":
+			r.Text += e.Part.Text
+		case "step_finish":
+			r.StopReason = e.Part.Reason
+			r.Usage = reviewer.Usage{
+				Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write,
+			}
+		case "error":
+			failure = cmp.Or(e.Error.Data.Message, e.Error.Name)
+		}
+	}
+	return out.Result(r, failure)
+}
