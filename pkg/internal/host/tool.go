@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
+	"net/url"
 	"path/filepath"
 	"strings"
 
@@ -21,6 +21,7 @@ type Tool struct {
 	Filter  string // optional: a glob for the files to search
 	Patch   string // a text in the apply_patch format
 	Dir     string // optional: where the call runs
+	URI     string // of an MCP resource, which may be a file
 }
 
 // Call translates one use of the tool. If a field that decides is missing, the call
@@ -50,9 +51,20 @@ func (t Tool) Call(env Env, name, dir string, input json.RawMessage) call.Call {
 	if t.Path != "" {
 		c.Paths = []string{env.ExpandHome(cmp.Or(field(t.Path, t.Kind == call.Read || t.Kind.Writes()), "."))}
 	}
-	if filter := field(t.Filter, false); filter != "" && filter[0] != '!' {
+	globs, ok := alternatives(field(t.Filter, false))
+	if !ok {
+		c.Kind, c.Problem = call.Unparsable, "its glob has too many alternatives"
+	}
+	for _, glob := range globs {
 		// Taken as a name, "*.pem" matches the rules that the files it selects do.
-		c.Paths = append(c.Paths, filepath.Join(c.Paths[0], filter))
+		c.Paths = append(c.Paths, filepath.Join(c.Paths[0], glob))
+	}
+	// Gemini CLI puts the server's name before the scheme.
+	if scheme, rest, _ := strings.Cut(field(t.URI, true), ":/"); strings.HasSuffix(strings.ToLower(scheme), "file") {
+		c.Kind = call.Unknown
+		if file, err := url.Parse("file:/" + rest); err == nil {
+			c.Kind, c.Paths = call.Read, []string{file.Path}
+		}
 	}
 	if patch := field(t.Patch, true); patch != "" {
 		if c.Paths = PatchPaths(patch); c.Paths == nil {
@@ -62,14 +74,15 @@ func (t Tool) Call(env Env, name, dir string, input json.RawMessage) call.Call {
 	return c
 }
 
-// IsPlanFile reports whether path is a plan in dir, where a host's own plan mode saves
-// them. To write one changes nothing of the user's.
-func IsPlanFile(dir, path string) bool {
-	if path != filepath.Join(dir, filepath.Base(path)) || filepath.Ext(path) != ".md" {
-		return false
+// MCPResource returns the tools for MCP resources, which most hosts name alike.
+func MCPResource(name string) Tool {
+	switch name {
+	case "list_mcp_resources", "list_mcp_resource_templates":
+		return Tool{Kind: call.Meta}
+	case "read_mcp_resource":
+		return Tool{Kind: call.Meta, URI: "uri"}
 	}
-	info, err := os.Lstat(path)
-	return err != nil || info.Mode().IsRegular()
+	return Tool{}
 }
 
 // ExpandHome replaces a leading ~ with the home directory.

@@ -2,7 +2,10 @@ package claude
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
@@ -10,14 +13,20 @@ import (
 
 const exitPlanMode = "ExitPlanMode"
 
-// tool says what a tool does. Skill, SendMessage, the worktree and cron tools and
-// the like stay unknown: each can act without another call that the hook would see.
+// tool says what a tool does. The rest of Claude Code's stay unknown, since each can act
+// without another call that the hook would see: Skill, Workflow, REPL, SendMessage,
+// SendUserFile, CronCreate, CronDelete, ScheduleWakeup, RemoteTrigger, EnterWorktree,
+// ExitWorktree, TeamCreate, TeamDelete, Artifact, Projects and DesignSync.
 func tool(name string) host.Tool {
 	switch name {
 	case "Bash", "Monitor":
 		return host.Tool{Kind: call.Shell, Command: "command"}
 	case "Read":
 		return host.Tool{Kind: call.Read, Path: "file_path"}
+	case "NotebookRead":
+		return host.Tool{Kind: call.Read, Path: "notebook_path"}
+	case "LSP":
+		return host.Tool{Kind: call.Read, Path: "filePath"}
 	case "Write":
 		return host.Tool{Kind: call.Write, Path: "file_path"}
 	case "Edit", "MultiEdit":
@@ -34,9 +43,16 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.Fetch, Query: "url"}
 	case "WebSearch":
 		return host.Tool{Kind: call.Fetch, Query: "query"}
-	case "Agent", "Task", "AskUserQuestion", "BashOutput", "EnterPlanMode", exitPlanMode, "KillShell",
-		"ListAgents", "ReportFindings", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop",
-		"TaskUpdate", "TodoWrite", "ToolSearch":
+	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
+		return host.Tool{Kind: call.Meta, URI: "uri"}
+	case "Agent", "Task", "ListAgents", "ListPeers", "SubagentHandback", "ReportFindings", "StructuredOutput",
+		"BashOutput", "KillBash", "KillShell", "TaskOutput", "TaskStop", "Sleep", "CronList",
+		"EnterPlanMode", exitPlanMode, "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate",
+		"GetGoal", "PauseGoal", "ProposeGoal", "SetGoal",
+		"AskUserQuestion", "SendUserMessage", "Brief", "PushNotification", "ReadNotifications",
+		"OfferChromeSetup", "ShowOnboardingRolePicker", "propose_skills",
+		"ToolSearch", "ListSkills", "ListPlugins", "ListConnectors",
+		"ListMcpResourcesTool", "RefreshMcpTools", "WaitForMcpServers":
 		return host.Tool{Kind: call.Meta}
 	}
 	return host.Tool{}
@@ -58,20 +74,42 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 	return c
 }
 
+// call lets Claude Code's own plan mode save its plan.
 func (x exchange) call() call.Call {
 	c := translate(x.Env, x.Tool, x.Dir, x.ToolInput)
-	if x.PermissionMode == "plan" {
-		return exceptPlans(x.Env, c)
+	if x.PermissionMode != "plan" || !c.Kind.Writes() {
+		return c
 	}
-	return c
+	folders := []string{plansDir(x.Env)}
+	// A folder in the project may hold the user's own documents too.
+	if _, err := os.Lstat(c.Paths[0]); err != nil || x.namedAsPlan(c.Paths[0]) {
+		var rel string
+		for _, file := range slices.Backward(settingsFiles(x.Env, x.project())) {
+			host.ReadSettings(file).Get(&rel, "plansDirectory")
+		}
+		folders = append(folders, host.Subfolder(x.project(), strings.TrimPrefix(rel, x.project()+"/")))
+	}
+	return host.ExceptPlan(c, folders...)
 }
 
-// exceptPlans lets Claude Code's own plan mode save its plan.
-func exceptPlans(env host.Env, c call.Call) call.Call {
-	if c.Kind.Writes() && host.IsPlanFile(filepath.Join(configDir(env), "plans"), c.Paths[0]) {
-		c.Kind, c.Paths = call.Meta, nil
+func plansDir(env host.Env) string { return filepath.Join(configDir(env), "plans") }
+
+// settingsFiles returns the files that apply in a project, strongest first.
+func settingsFiles(env host.Env, project string) []string {
+	return []string{
+		filepath.Join(project, ".claude", "settings.local.json"),
+		filepath.Join(project, ".claude", "settings.json"),
+		filepath.Join(configDir(env), "settings.json"),
 	}
-	return c
+}
+
+// namedAsPlan reports whether Claude Code last told the model to keep its plan at path.
+func (x exchange) namedAsPlan(path string) bool {
+	for data := range host.Tail(x.Transcript, `"attachment":{"type":"plan_mode"`) {
+		var l struct{ Attachment struct{ PlanFilePath string } }
+		return json.Unmarshal(data, &l) == nil && l.Attachment.PlanFilePath == path
+	}
+	return false
 }
 
 // server is the MCP server that a call goes to, and where it was configured.

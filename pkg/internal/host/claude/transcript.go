@@ -66,13 +66,17 @@ func (Host) NewParser(env host.Env) host.Parser {
 		for _, b := range l.Message.Content {
 			switch {
 			case l.Type == "assistant" && b.Type == "tool_use":
-				c := exceptPlans(env, translate(env, b.Name, l.Dir, b.Input))
+				c := host.ExceptPlan(translate(env, b.Name, l.Dir, b.Input), plansDir(env))
 				entries = append(entries, call.Entry{Call: host.Recalled(c, host.ToolPrefix)})
 			case b.Type != "text" || b.Text == "":
 			case l.Type == "assistant":
 				entries = append(entries, call.Entry{Answer: b.Text})
-			case !l.Sidechain && !l.Meta && !l.Summary && !tagged(b.Text):
+			case l.Sidechain || l.Meta || l.Summary:
+			case !tagged(b.Text):
 				entries = append(entries, call.Entry{Prompt: b.Text})
+			case strings.HasPrefix(b.Text, "<command-message>pmode</command-message>"):
+				_, args, _ := strings.Cut(b.Text, "<command-args>")
+				entries = append(entries, call.Entry{Prompt: "/pmode " + strings.TrimSuffix(args, "</command-args>")})
 			}
 		}
 		return entries, nil

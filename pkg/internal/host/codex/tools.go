@@ -13,6 +13,8 @@ const (
 	patchTool = "apply_patch"
 )
 
+// tool says what a tool does. Those that install plugins, change settings or permissions,
+// make images or keep notes stay unknown.
 func tool(name string) host.Tool {
 	switch name {
 	case shellTool:
@@ -21,13 +23,23 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.Edit, Patch: "command"}
 	case "view_image":
 		return host.Tool{Kind: call.Read, Path: "path"}
-	}
-	// Code mode puts its namespace before a name, with no separator.
-	switch strings.TrimPrefix(name, "collaboration") {
-	case "spawn_agent", "wait_agent", "close_agent", "list_agents", "update_plan", "request_user_input":
+	// A tool's namespace stands before its name, with no separator.
+	case "webrun":
+		return host.Tool{Kind: call.Fetch}
+	case "update_plan", "create_goal", "get_goal", "update_goal", "get_context_remaining", "new_context",
+		"request_user_input", "request_user_input_async", "send_message_to_user_async",
+		"clocksleep", "clockcurr_time", "environment_info", "wait_for_environment",
+		"tool_search", "list_agent_models", "list_available_plugins_to_install", "skillslist", "skillsread",
+		"memorieslist", "memoriesread", "memoriessearch":
 		return host.Tool{Kind: call.Meta}
 	}
-	return host.Tool{}
+	// Each call that a subagent makes comes by on its own.
+	switch strings.TrimPrefix(strings.TrimPrefix(name, "collaboration"), "multi_agent_v1") {
+	case "spawn_agent", "resume_agent", "wait_agent", "list_agents", "interrupt_agent", "stop_agent", "close_agent",
+		"send_input", "send_message", "followup_task":
+		return host.Tool{Kind: call.Meta}
+	}
+	return host.MCPResource(name)
 }
 
 func translate(env host.Env, name, dir string, input json.RawMessage) call.Call {

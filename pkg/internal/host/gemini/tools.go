@@ -13,6 +13,7 @@ import (
 
 const shellTool = "run_shell_command"
 
+// tool says what a tool does. read_many_files stays unknown, since its globs may lead anywhere.
 func tool(name string) host.Tool {
 	switch name {
 	case shellTool:
@@ -27,17 +28,19 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.List, Path: "dir_path"}
 	case "glob":
 		return host.Tool{Kind: call.Find, Path: "dir_path", Query: "pattern"}
-	case "grep_search":
+	case "grep_search", "search_file_content":
 		return host.Tool{Kind: call.Grep, Path: "dir_path", Query: "pattern", Filter: "include_pattern"}
 	case "web_fetch":
 		return host.Tool{Kind: call.Fetch, Query: "prompt"}
 	case "google_web_search":
 		return host.Tool{Kind: call.Fetch, Query: "query"}
 	case "activate_skill", "ask_user", "complete_task", "enter_plan_mode", "exit_plan_mode", "invoke_agent",
-		"list_background_processes", "read_background_output", "update_topic", "write_todos":
+		"list_background_processes", "read_background_output", "update_topic", "write_todos", "get_internal_docs",
+		"tracker_add_dependency", "tracker_create_task", "tracker_get_task", "tracker_list_tasks", "tracker_update_task",
+		"tracker_visualize":
 		return host.Tool{Kind: call.Meta}
 	}
-	return host.Tool{}
+	return host.MCPResource(name)
 }
 
 func (x exchange) call() call.Call {
@@ -53,9 +56,8 @@ func (x exchange) call() call.Call {
 	}
 	// A project can move the plans into itself, where they are files like any other.
 	plans := filepath.Clean(x.Getenv("GEMINI_PLANS_DIR"))
-	own := strings.HasPrefix(plans, filepath.Join(configDir(x.Env), "tmp")+string(filepath.Separator))
-	if own && c.Kind.Writes() && len(c.Paths) == 1 && host.IsPlanFile(plans, c.Paths[0]) {
-		c.Kind, c.Paths = call.Meta, nil
+	if strings.HasPrefix(plans, filepath.Join(configDir(x.Env), "tmp")+string(filepath.Separator)) {
+		return host.ExceptPlan(c, plans)
 	}
 	return c
 }

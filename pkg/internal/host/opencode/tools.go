@@ -1,6 +1,8 @@
 package opencode
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -8,13 +10,15 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
+// tool says what a tool does. The experimental execute stays unknown, since it runs code.
 func tool(name string) host.Tool {
 	switch name {
 	case "bash":
 		return host.Tool{Kind: call.Shell, Command: "command", Dir: "workdir"}
-	case "read":
+	case "read", "lsp":
 		return host.Tool{Kind: call.Read, Path: "filePath"}
 	case "write":
 		return host.Tool{Kind: call.Write, Path: "filePath"}
@@ -30,10 +34,20 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.Fetch, Query: "url"}
 	case "websearch":
 		return host.Tool{Kind: call.Fetch, Query: "query"}
-	case "invalid", "question", "skill", "task", "todoread", "todowrite":
+	case "invalid", "plan_enter", "plan_exit", "question", "skill", "task", "todoread", "todowrite":
 		return host.Tool{Kind: call.Meta}
 	}
-	return host.Tool{}
+	return host.MCPResource(name)
+}
+
+// call lets OpenCode's plan agent save its plan.
+func (p payload) call(env host.Env) call.Call {
+	c := tool(p.Name).Call(env, p.Name, p.Dir, p.Input)
+	if !p.Planning || !c.Kind.Writes() {
+		return c
+	}
+	data := cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share"))
+	return host.ExceptPlan(c, filepath.Join(data, "opencode", "plans"), host.Subfolder(session.ProjectRoot(p.Dir), ".opencode/plans"))
 }
 
 // permission returns the permission that OpenCode is certain to check for c, or "".

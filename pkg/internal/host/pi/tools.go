@@ -32,7 +32,7 @@ func tool(name string) host.Tool {
 	case "tool_search", "codemode": // each call of a script comes by on its own
 		return host.Tool{Kind: call.Meta}
 	}
-	return host.Tool{}
+	return host.MCPResource(name)
 }
 
 func translate(env host.Env, name, dir string, input json.RawMessage) call.Call {

@@ -1,0 +1,40 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
+
+// ExceptPlan returns c as bookkeeping if it only writes a plan in one of the folders where
+// a host's own plan mode saves them, since that changes nothing of the user's.
+func ExceptPlan(c call.Call, folders ...string) call.Call {
+	if !c.Kind.Writes() || len(c.Paths) != 1 || filepath.Ext(c.Paths[0]) != ".md" {
+		return c
+	}
+	path := c.Paths[0]
+	if !filepath.IsAbs(path) {
+		path = c.Dir + "/" + path // Join would fold a ".." that follows a link
+	}
+	for _, folder := range folders {
+		if !filepath.IsAbs(folder) || path != filepath.Join(folder, filepath.Base(path)) {
+			continue
+		}
+		if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
+			c.Kind, c.Paths = call.Meta, nil
+		}
+	}
+	return c
+}
+
+// Subfolder returns the folder rel below root, or "" if a project has aimed it at
+// itself or, by its name or a link, at somewhere else.
+func Subfolder(root, rel string) string {
+	folder := filepath.Join(root, rel)
+	if !filepath.IsLocal(rel) || filepath.Clean(rel) == "." || session.Resolve(folder) != filepath.Join(session.Resolve(root), rel) {
+		return ""
+	}
+	return folder
+}
