@@ -15,7 +15,7 @@ func ExceptPlan(c call.Call, folders ...string) call.Call {
 		return c
 	}
 	path := c.Paths[0]
-	if !filepath.IsAbs(path) {
+	if !filepath.IsAbs(path) && filepath.IsAbs(c.Dir) {
 		path = c.Dir + "/" + path // Join would fold a ".." that follows a link
 	}
 	for _, folder := range folders {
