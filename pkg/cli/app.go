@@ -48,7 +48,7 @@ func (a *app) open() (scope, error) {
 
 // openSession is open without --conversation.
 func (a *app) openSession() (scope, error) {
-	dir, err := filepath.Abs(a.dir)
+	dir, err := a.workDir()
 	if err != nil {
 		return scope{}, err
 	}
@@ -62,6 +62,19 @@ func (a *app) openSession() (scope, error) {
 		return scope{}, err
 	}
 	return scope{sup, dir, sup.Ref(dir, "")}, nil
+}
+
+// workDir returns the directory to act in. If that has been deleted, only the shell knows its name.
+func (a *app) workDir() (string, error) {
+	dir, err := filepath.Abs(a.dir)
+	if err == nil {
+		return dir, nil
+	}
+	pwd := a.getenv("PWD")
+	if _, err := os.Stat(pwd); filepath.IsAbs(pwd) && errors.Is(err, os.ErrNotExist) {
+		return filepath.Join(pwd, a.dir), nil
+	}
+	return "", fmt.Errorf("the working directory is gone (%w): change to another", err)
 }
 
 func (a *app) supervisor() (*agent.Supervisor, error) {

@@ -104,7 +104,7 @@ func (a *app) readonlyOptions() (readonly.Options, error) {
 	if err != nil {
 		return readonly.Options{}, err
 	}
-	cfg := s.Loader(s.ref.Root).Load()
+	cfg := s.ConfigIn(s.ref.Root, s.dir)
 	if s.ref.Conversation != "" {
 		st, err := s.Read(s.ref)
 		if err != nil {

@@ -44,8 +44,9 @@ func (a *app) runHook(ctx context.Context, hook host.Hook, name string) (err err
 		return err
 	}
 	hook.Open = func() (*agent.Supervisor, string, error) {
-		s, err := a.openSession()
-		return s.Supervisor, s.dir, err
+		sup, err := a.supervisor()
+		dir, _ := a.workDir() // most events name their own
+		return sup, dir, err
 	}
 	reply, err := hook.Run(ctx, a.stdin)
 	switch reply := reply.(type) {

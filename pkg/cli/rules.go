@@ -18,7 +18,7 @@ import (
 type rulesOptions struct{ user, project, local bool }
 
 func (o *rulesOptions) bind(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&o.local, "local", false, "edit .pmode/config.local.json, which stays out of git")
+	cmd.Flags().BoolVar(&o.local, "local", false, "edit your own config for this repository, which is never checked in")
 	cmd.Flags().BoolVar(&o.project, "project", false, "edit .pmode/config.json, which is checked in")
 	cmd.Flags().BoolVar(&o.user, "user", false, "edit your own config, for every project")
 	cmd.MarkFlagsMutuallyExclusive("local", "project", "user")

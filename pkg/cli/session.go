@@ -1,23 +1,28 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/store/project"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
 func newSessionCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "session",
-		Short: "List, locate or reset sessions",
+		Short: "List, locate, repair or reset sessions",
 		Long: `A session is the state that a project's terminals, Makefiles and agents share.
 Each chat in a host is a conversation attached to it.`,
 		Example: "  pmode session list",
@@ -37,12 +42,25 @@ Each chat in a host is a conversation attached to it.`,
 		Args:    argCount(0, 0),
 		RunE:    func(*cobra.Command, []string) error { return a.runSessionPath() },
 	}, &cobra.Command{
-		Use:     "reset",
-		Short:   "Forget the session and its conversations",
-		Long:    "Forget the session and its conversations. A state file that cannot be read is kept, with .bak added to its name.",
-		Example: "  pmode session reset",
+		Use:   "repair",
+		Short: "Replace damaged state files, and leave the rest alone",
+		Long: `Replace each damaged state file, in any session. Its mode, plan and switches are restored
+from a spare copy; without one, it starts in plan mode. The damaged file is kept, with
+.bak added to its name.`,
+		Example: "  pmode session repair",
 		Args:    argCount(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runSessionReset(cmd.Context()) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runSessionRepair(cmd.Context()) },
+	}, &cobra.Command{
+		Use:   "reset [PROJECT]",
+		Short: "Forget the session and its conversations",
+		Long: `Forget the session and its conversations. PROJECT is the path of another project, which
+may have been deleted. A state file that cannot be read is kept, with .bak added to its name.`,
+		Example: `  pmode session reset
+  pmode session reset ~/src/deleted-project`,
+		Args: argCount(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.runSessionReset(cmd.Context(), strings.Join(args, ""))
+		},
 	})
 	return cmd
 }
@@ -51,6 +69,7 @@ type listedSession struct {
 	Name          string         `json:"name"`
 	Path          string         `json:"path"`
 	Current       bool           `json:"current"`
+	Missing       bool           `json:"missing,omitzero"` // the project's directory is gone
 	Mode          mode.Mode      `json:"mode,omitempty"`
 	Active        time.Time      `json:"active"`
 	Error         string         `json:"error,omitempty"`
@@ -62,18 +81,15 @@ func (a *app) runSessionList() error {
 	if err != nil {
 		return err
 	}
-	sessions := []listedSession{}
+	sessions, current := []listedSession{}, s.Store.Path(s.ref)
 	for _, e := range s.Store.Sessions() {
-		listed := listedSession{Path: e.Path, Current: e.Path == s.Store.Path(s.ref), Active: e.Active}
+		listed := listedSession{Path: e.Path, Current: e.Path == current, Active: e.Active}
 		if e.Err != nil {
 			listed.Error = e.Err.Error()
 		} else {
-			root := s.ref.Root
-			if filepath.IsAbs(e.State.Session.Name) {
-				root = e.State.Session.Name
-			}
-			e.State.Config = s.Loader(root).Load()
-			listed.Name, listed.Mode = e.State.Session.Name, e.State.Mode()
+			st := e.State
+			st.Config = s.Loader(cmp.Or(st.Root, s.ref.Root)).Load()
+			listed.Name, listed.Mode, listed.Missing = cmp.Or(st.Root, st.Session.Name), st.Mode(), st.Missing()
 		}
 		if e.Err == nil && listed.Current {
 			for _, c := range s.Conversations(s.ref, e.State) {
@@ -94,6 +110,9 @@ func (a *app) printSessions(sessions []listedSession) {
 		if s.Current {
 			mark = "*"
 		}
+		if s.Missing {
+			s.Name += " (gone)"
+		}
 		a.print("%s %-7s  %s  %s", mark, s.Mode, s.Active.Format("2006-01-02 15:04"), text.Line(s.Name+s.Error))
 		for _, c := range s.Conversations {
 			a.print("    %s  %s", text.Line(c.Conversation), c.Short())
@@ -110,13 +129,18 @@ func (a *app) runSessionPath() error {
 	return a.report(map[string]string{"path": path}, func() { fmt.Fprintln(a.stdout, path) })
 }
 
-func (a *app) runSessionReset(ctx context.Context) error {
+func (a *app) runSessionReset(ctx context.Context, other string) error {
 	s, err := a.openSession()
 	if err != nil {
 		return err
 	}
 	if a.conversation != "" {
 		return errors.New("a session is reset whole, with all its conversations: leave out --conversation")
+	}
+	if other != "" {
+		if s.ref, err = s.projectSession(other); err != nil {
+			return err
+		}
 	}
 	kept, err := s.Store.Reset(ctx, s.ref)
 	if err != nil {
@@ -128,4 +152,36 @@ func (a *app) runSessionReset(ctx context.Context) error {
 			a.print("An unreadable file is kept as %s.", path)
 		}
 	})
+}
+
+// projectSession returns the session of the project whose root is, or was, at path.
+func (s scope) projectSession(path string) (session.Ref, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.dir, path)
+	}
+	ref := session.Ref{Root: project.Resolve(path)}
+	if _, err := os.Stat(s.Store.Path(ref)); err != nil {
+		return ref, fmt.Errorf("%s has no session: `pmode session list` shows the projects that do", text.Line(path))
+	}
+	return ref, nil
+}
+
+func (a *app) runSessionRepair(ctx context.Context) error {
+	s, err := a.openSession()
+	if err != nil {
+		return err
+	}
+	repaired, err := s.Store.Repair(ctx)
+	return cmp.Or(err, a.report(append([]session.Repaired{}, repaired...), func() {
+		if len(repaired) == 0 {
+			a.print("No state file is damaged.")
+		}
+		for _, r := range repaired {
+			outcome := "It had no spare, so that session or conversation is in plan mode to be safe."
+			if r.Restored {
+				outcome = "Its mode, plan and switches are restored."
+			}
+			a.print("A damaged file is kept as %s. %s", r.Kept, outcome)
+		}
+	}))
 }

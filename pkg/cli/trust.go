@@ -49,8 +49,7 @@ func (a *app) runTrust(ctx context.Context, opts trustOptions) error {
 	if err != nil {
 		return err
 	}
-	// Trust is shared by work trees, each of which has a session of its own.
-	return cmp.Or(s.Changed(ctx, s.ref, config.User), a.report(files, func() { a.print("%s", result) }))
+	return cmp.Or(s.Changed(ctx, s.ref, config.Project), a.report(files, func() { a.print("%s", result) }))
 }
 
 func (a *app) trust(ctx context.Context, loader config.Loader, files []config.Untrusted, yes bool) error {

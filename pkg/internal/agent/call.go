@@ -9,6 +9,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
@@ -22,7 +23,7 @@ func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 		Broken:   st.Config.Broken(),
 		Root:     st.Root,
 		Home:     s.Home,
-		Resolve:  session.Resolve,
+		Resolve:  project.Resolve,
 		Files: harddeny.Files{
 			Binaries: []string{s.Binary},
 			State:    s.Store.Dir,
@@ -66,7 +67,11 @@ func (e Call) handle(ctx context.Context, v visit) (Reply, error) {
 	j.decision = j.decide(ctx, j.st, e.Answer, err)
 
 	r := Reply{Decision: j.decision}
-	if err == nil && r.Kind != gate.KindInspect {
+	switch {
+	case err != nil, r.Kind == gate.KindInspect:
+	case r.Kind == gate.KindReadOnly:
+		r, err = v.pass(j.st, j.settle(ctx), j.count)
+	default:
 		r, err = v.apply(ctx, j.settle(ctx), j.count)
 	}
 	if err == nil && e.Served != nil && r.Outcome != gate.Block {
@@ -140,9 +145,7 @@ func (j *judgement) record(ctx context.Context, r *Reply) error {
 	if j.call.Answer == nil || j.call.Answer.Choice != choiceAlways || r.Outcome != gate.Allow {
 		return nil
 	}
-	ref := j.ref
-	ref.Root = j.st.Root
-	notice, err := j.AllowAlways(ctx, ref, j.decision.Suggested)
+	notice, err := j.AllowAlways(ctx, session.Ref{Root: j.st.Root}, j.decision.Suggested)
 	r.say("%s", notice)
 	return err
 }
@@ -153,7 +156,7 @@ func (j *judgement) awaitsAnswer(r *Reply) bool { return r.Outcome == gate.Ask &
 // unreadable stands in for a state that cannot be read, so that the config's rules
 // still apply to the reads that pass.
 func (v visit) unreadable() *session.State {
-	st := &session.State{Root: v.ref.Root, Config: v.Loader(v.ref.Root).Load()}
+	st := &session.State{Root: v.ref.Root, Config: v.ConfigIn(v.ref.Root, v.ref.Dir)}
 	if v.ref.Conversation != "" {
 		st.Conversation = &session.Conversation{ID: v.ref.Conversation}
 	}

@@ -20,7 +20,7 @@ func (s *Supervisor) Conversations(ref session.Ref, st *session.State) []*sessio
 	var states []*session.State
 	for _, e := range session.Conversations(s.Store.Path(ref), st.Session) {
 		if e.Err == nil {
-			e.State.Config = e.State.Conversation.Pinned.Value
+			e.State.Config, e.State.Neighbour = e.State.Conversation.Pinned.Value, st.Neighbour
 			states = append(states, e.State)
 		}
 	}
@@ -30,6 +30,7 @@ func (s *Supervisor) Conversations(ref session.Ref, st *session.State) []*sessio
 // FindConversation returns the ref of the conversation with the given id, or else
 // of the only one in ref's session whose id starts so.
 func (s *Supervisor) FindConversation(ref session.Ref, id string) (session.Ref, error) {
+	ref.Dir = "" // where the terminal is says nothing of where the conversation went
 	exact := ref
 	exact.Conversation = id
 	st, err := s.Store.Read(exact)

@@ -39,7 +39,21 @@ func (s *Supervisor) Handle(ctx context.Context, from Sender, e Event) Reply {
 
 // apply runs the actions for an event, all or none, and completes the reply.
 func (v visit) apply(ctx context.Context, actions ...Action) (Reply, error) {
-	return v.Do(ctx, v.ref, func(st *session.State, r *Reply) error {
+	return v.Do(ctx, v.ref, v.complete(actions))
+}
+
+// pass is like apply for a read that passes, on the state that it was judged in.
+// It waits for no lock; see [session.Store.Pass].
+func (v visit) pass(st *session.State, actions ...Action) (Reply, error) {
+	var r Reply
+	if err := v.complete(actions)(st, &r); err != nil {
+		return Reply{}, err
+	}
+	return r, v.Store.Pass(st)
+}
+
+func (v visit) complete(actions []Action) Action {
+	return func(st *session.State, r *Reply) error {
 		v.enter(st)
 		for _, action := range actions {
 			if err := action(st, r); err != nil {
@@ -52,7 +66,7 @@ func (v visit) apply(ctx context.Context, actions ...Action) (Reply, error) {
 			v.notify(st.Conversation, r)
 		}
 		return nil
-	})
+	}
 }
 
 // enter brings the state up to date with what the sender says of its conversation.
@@ -61,7 +75,7 @@ func (v visit) enter(st *session.State) {
 		st.Override = mode.Plan
 	}
 	if c := st.Conversation; c != nil {
-		c.Host, c.Log, c.Dir = cmp.Or(v.from.Host, c.Host), cmp.Or(v.from.Log, c.Log), cmp.Or(c.Dir, v.from.Dir)
+		c.Host, c.Log = cmp.Or(v.from.Host, c.Host), cmp.Or(v.from.Log, c.Log)
 	}
 }
 

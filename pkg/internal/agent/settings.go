@@ -6,18 +6,13 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
-// Changed makes running conversations take up an edit of a scope's file.
+// Changed makes running conversations take up an edit of a scope's file, as made in the project of ref.
 func (s *Supervisor) Changed(ctx context.Context, ref session.Ref, scope config.Scope) error {
-	if scope == config.User {
-		return s.Store.ReloadAll(ctx)
-	}
-	return s.Store.Update(ctx, ref, func(st *session.State) error {
-		st.Reload()
-		return nil
-	})
+	return s.Store.Reload(ctx, func(other string) bool { return scope == config.User || project.Shares(ref.Root, other) })
 }
 
 // AllowAlways adds allow rules to the project's local config, and says what it did.

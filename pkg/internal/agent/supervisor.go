@@ -14,6 +14,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
@@ -53,12 +54,19 @@ func New(getenv func(string) string, binary string) (*Supervisor, error) {
 
 // Ref names the state for working in dir. The conversation may be "".
 func (s *Supervisor) Ref(dir, conversation string) session.Ref {
-	return session.Ref{Root: session.ProjectRoot(dir), Name: s.Session, Conversation: conversation}
+	return session.Ref{Dir: dir, Root: project.Root(dir), Name: s.Session, Conversation: conversation}
 }
 
 // Loader returns the reader of the config for the project at root.
 func (s *Supervisor) Loader(root string) config.Loader {
-	return config.Loader{Home: s.Home, Root: root, CommonDir: session.Repository(root), StateDir: s.Store.Dir, Getenv: s.Getenv}
+	return config.Loader{Home: s.Home, Root: root, StateDir: s.Store.Dir, Getenv: s.Getenv}
+}
+
+// ConfigIn reads the config for work in dir, which lies in the project at root.
+func (s *Supervisor) ConfigIn(root, dir string) config.Config {
+	loader := s.Loader(root)
+	loader.Dir = dir
+	return loader.Load()
 }
 
 // Read returns the state with its config. It writes nothing.
@@ -76,6 +84,8 @@ func (s *Supervisor) Update(ctx context.Context, ref session.Ref, change func(*s
 		if err := s.prepare(st); err != nil {
 			return err
 		}
+		// A failure costs nothing yet, and the next change tries again.
+		_ = s.Loader(st.Root).Keep(st.Config)
 		return change(st)
 	})
 }
@@ -104,7 +114,7 @@ func (s *Supervisor) prepare(st *session.State) error {
 // load reads the config files and pins them, unless they are broken: then a pinned
 // config stays in force. It returns what is broken.
 func (s *Supervisor) load(st *session.State) (broken string) {
-	st.Config = s.Loader(st.Root).Load()
+	st.Config = s.ConfigIn(st.Root, st.Dir)
 	broken = st.Config.Faults()
 	if pinned, _ := st.Pinned(); broken != "" && pinned != nil {
 		st.Config = *pinned

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent/inspect"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
@@ -60,7 +61,7 @@ func (c Served) key(root string) string {
 // Serve runs a call that reached the MCP server in dir. It acts on the conversation
 // whose hook saw the call, else on the one given, else on the session.
 func (s *Supervisor) Serve(ctx context.Context, dir, conversation string, c Served) Reply {
-	claimed, err := s.Store.Claim(c.key(session.ProjectRoot(dir)))
+	claimed, err := s.Store.Claim(c.key(project.Root(dir)))
 	if err != nil {
 		return Reply{Error: err.Error()}
 	}

@@ -27,7 +27,7 @@ const (
 // Hook runs one host's hook.
 type Hook struct {
 	Host Host
-	// Open returns the supervisor, and the directory for an event's to be relative to.
+	// Open returns the supervisor, and the directory for an event's to be relative to, if it is known.
 	Open   func() (sup *agent.Supervisor, dir string, err error)
 	Asking agent.Asking
 	// NeverBlock says that the event is no tool call, for hosts whose refusal of an
@@ -76,6 +76,7 @@ func (h Hook) answer(ctx context.Context, sup *agent.Supervisor, dir string, pay
 	if x.Getenv(InReview) != "" {
 		return nil, errors.New(InReview + " is set, which marks the reviewer's own run of the host")
 	}
+	var lost error
 	x.Handle = func(from agent.Sender, e agent.Event) agent.Reply {
 		from.Host, from.Asking = h.Host.Name(), cmp.Or(from.Asking, h.Asking)
 		if lender, ok := h.Host.(Lender); ok {
@@ -84,10 +85,15 @@ func (h Hook) answer(ctx context.Context, sup *agent.Supervisor, dir string, pay
 		if !filepath.IsAbs(from.Dir) {
 			from.Dir = filepath.Join(dir, from.Dir)
 		}
+		if !filepath.IsAbs(from.Dir) {
+			lost = errors.New("the hook's working directory is gone, and the event names no other")
+			return agent.Reply{}
+		}
 		from.Conversation = cmp.Or(from.Conversation, h.Host.Name()) // a hook never speaks for the user's terminal
 		return sup.Handle(ctx, from, e)
 	}
-	return h.Host.Answer(x)
+	reply, err := h.Host.Answer(x)
+	return reply, cmp.Or(lost, err)
 }
 
 func (h Hook) failure(sup *agent.Supervisor, err error) string {

@@ -12,6 +12,7 @@ import (
 type Glob struct {
 	Raw    string `json:"raw"`
 	Source string `json:"source,omitempty"` // the file it came from
+	Dir    string `json:"dir,omitempty"`    // as in [Rule]
 }
 
 // Check says what is wrong with the pattern, if anything.
@@ -47,7 +48,7 @@ func (p Place) Reached(globs []Glob, files []File) (Glob, File, bool) {
 		if strings.TrimSpace(g.Raw) == "" {
 			continue
 		}
-		if f, ok := p.firstReaching(g.Raw, files); ok {
+		if f, ok := p.from(g.Dir).firstReaching(g.Raw, files); ok {
 			return g, f, true
 		}
 	}

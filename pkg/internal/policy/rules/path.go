@@ -32,6 +32,14 @@ type File struct {
 	folded []string // every name for it, folded
 }
 
+// from returns the place for patterns that start at dir, which is relative to the root.
+func (p Place) from(dir string) Place {
+	if dir != "" {
+		p.Root, p.Patterns = path.Join(p.Root, dir), nil
+	}
+	return p
+}
+
 // locate finds out where an absolute name leads.
 func (p Place) locate(name string) File {
 	f := File{Path: path.Clean(name)}

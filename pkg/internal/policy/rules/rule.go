@@ -22,6 +22,8 @@ const maxLen = 4096
 type Rule struct {
 	Raw    string `json:"raw"`
 	Source string `json:"source,omitempty"` // the file it came from
+	// Dir is where a restriction's relative paths start, seen from the project's root.
+	Dir string `json:"dir,omitempty"`
 }
 
 // Split returns the rule's tool name, in lower case, and its pattern. The tool is

@@ -2,10 +2,7 @@ package config
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,9 +27,9 @@ const (
 func (l Loader) Path(s Scope) string {
 	switch s {
 	case Project:
-		return filepath.Join(l.Root, ".pmode", "config.json")
+		return filepath.Join(l.Root, projectName)
 	case Local:
-		return filepath.Join(l.Root, ".pmode", "config.local.json")
+		return l.localPath()
 	}
 	dir := l.Getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(dir) {
@@ -58,7 +55,7 @@ func (l Loader) AddRule(s Scope, list, rule string) (Edit, error) {
 	if err := checkList(list); err != nil {
 		return Edit{}, err
 	}
-	return l.edit(s, func(doc *jsonfile.Doc) error {
+	return l.edit(l.Path(s), func(doc *jsonfile.Doc) error {
 		// A list of the wrong type is left to Append, which can say where it is.
 		var present []json.RawMessage
 		if doc.Get(&present, "permissions", list) == nil && slices.ContainsFunc(present, isRule(rule)) {
@@ -68,15 +65,38 @@ func (l Loader) AddRule(s Scope, list, rule string) (Edit, error) {
 	})
 }
 
-// RemoveRule takes a rule out of the list "allow", "ask" or "deny", if it is there.
+// RemoveRule takes a rule out of the list "allow", "ask" or "deny", in every file of
+// the scope that has it. The result names the first of them.
 func (l Loader) RemoveRule(s Scope, list, rule string) (Edit, error) {
-	if err := checkList(list); err != nil || !exists(l.Path(s)) {
-		return Edit{Path: l.Path(s), Trusted: true}, err
+	result := Edit{Path: l.Path(s), Trusted: true}
+	if err := checkList(list); err != nil {
+		return result, err
 	}
-	return l.edit(s, func(doc *jsonfile.Doc) error {
-		_, err := doc.Remove(isRule(rule), "permissions", list)
-		return err
-	})
+	for _, path := range slices.DeleteFunc(l.files(s), func(path string) bool { return !exists(path) }) {
+		e, err := l.edit(path, func(doc *jsonfile.Doc) error {
+			_, err := doc.Remove(isRule(rule), "permissions", list)
+			return err
+		})
+		if err != nil {
+			return e, err
+		}
+		if e.Changed && !result.Changed {
+			result = e
+		}
+	}
+	return result, nil
+}
+
+// files returns all the files that count as a scope's.
+func (l Loader) files(s Scope) []string {
+	if s != Local {
+		return []string{l.Path(s)}
+	}
+	paths := []string{filepath.Join(l.Root, localName)}
+	for _, local := range l.localSources() {
+		paths = append(paths, local.name)
+	}
+	return paths
 }
 
 func checkList(list string) error {
@@ -98,14 +118,14 @@ func (l Loader) SetModel(s Scope, model string) (Edit, error) {
 	if _, err := parseModel(hujson.String(model)); err != nil {
 		return Edit{}, fmt.Errorf("%q is not a model: it %w", model, err)
 	}
-	return l.edit(s, func(doc *jsonfile.Doc) error { return doc.Set(model, "autoMode", "classifierModel") })
+	return l.edit(l.Path(s), func(doc *jsonfile.Doc) error { return doc.Set(model, "autoMode", "classifierModel") })
 }
 
 // edit changes a file. The new content is trusted only if the old was, or there
 // was none: otherwise adding one rule would accept all that a stranger put there.
-func (l Loader) edit(s Scope, change func(*jsonfile.Doc) error) (Edit, error) {
-	e := Edit{Path: l.Path(s)}
-	inProject := s == Project || s == Local
+func (l Loader) edit(path string, change func(*jsonfile.Doc) error) (Edit, error) {
+	e := Edit{Path: path}
+	inProject := filepath.Base(filepath.Dir(path)) == ".pmode"
 	file := jsonfile.File{Path: e.Path, Limit: maxSize, Perm: 0o600}
 	if inProject {
 		file.Perm = 0o644
@@ -120,7 +140,7 @@ func (l Loader) edit(s Scope, change func(*jsonfile.Doc) error) (Edit, error) {
 		if !inProject || !e.Changed || !e.Trusted {
 			return nil
 		}
-		if s == Local && absent {
+		if absent && path == filepath.Join(l.Root, localName) {
 			if err := ignore(e.Path); err != nil {
 				return err
 			}
@@ -129,23 +149,4 @@ func (l Loader) edit(s Scope, change func(*jsonfile.Doc) error) (Edit, error) {
 		return l.Trust(Untrusted{Path: e.Path, content: doc.Bytes()})
 	})
 	return e, err
-}
-
-// ignore keeps a file out of git, with a .gitignore beside it.
-func ignore(path string) error {
-	dir, name := filepath.Split(path)
-	// A root keeps a checked-in link from sending the write elsewhere.
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	old, err := root.ReadFile(".gitignore")
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return root.WriteFile(".gitignore", []byte(name+"\n.gitignore\n"), 0o644)
-	case err != nil || slices.Contains(strings.Fields(string(old)), name):
-		return err
-	}
-	return root.WriteFile(".gitignore", fmt.Appendf(nil, "%s\n%s\n", strings.TrimSuffix(string(old), "\n"), name), 0o644)
 }

@@ -130,7 +130,7 @@ func prose(dst *[]string) readFunc {
 }
 
 func addString(dst *[]string) addFunc {
-	return func(entry, _ string) error {
+	return func(_ *reader, entry string) error {
 		*dst = append(*dst, entry)
 		return nil
 	}
@@ -138,16 +138,16 @@ func addString(dst *[]string) addFunc {
 
 // addRule keeps a malformed rule too: as a deny or ask rule it then matches widely.
 func addRule(dst *[]rules.Rule) addFunc {
-	return func(entry, source string) error {
-		rule := rules.Rule{Raw: entry, Source: source}
+	return func(r *reader, entry string) error {
+		rule := r.rule(entry)
 		*dst = append(*dst, rule)
 		return rule.Check()
 	}
 }
 
 func addGlob(dst *[]rules.Glob) addFunc {
-	return func(entry, source string) error {
-		glob := rules.Glob{Raw: entry, Source: source}
+	return func(r *reader, entry string) error {
+		glob := rules.Glob(r.rule(entry))
 		*dst = append(*dst, glob)
 		return glob.Check()
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // addFunc adds an entry to a list and says what is wrong with it, if anything.
-type addFunc func(entry, source string) error
+type addFunc func(r *reader, entry string) error
 
 // list describes a list of strings, to which every source adds.
 type list struct {
@@ -57,11 +57,11 @@ func (l list) read(r *reader, k key, v hujson.Value) {
 }
 
 func (l list) accept(r *reader, k key, v hujson.Value, entry string) {
-	err := l.add(entry, r.source)
+	err := l.add(r, entry)
 	// Text copied from a web page looks like a pattern that it would never match.
 	if seen := visible(entry); seen != entry && seen != "" && !l.prose {
 		if !l.loosens {
-			_ = l.add(seen, r.source) // its faults are those of entry
+			_ = l.add(r, seen) // its faults are those of entry
 		}
 		err = errors.New("it holds an invisible character or an unusual space: type it again")
 	}

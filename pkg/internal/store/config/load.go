@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 const maxSize = 1 << 20
@@ -18,60 +18,9 @@ const maxSize = 1 << 20
 type Loader struct {
 	Home     string // the user's home directory
 	Root     string // the project's directory
+	Dir      string // where in the project the work began; it may be empty
 	StateDir string // pmode's state directory, where trust is kept
-	// CommonDir is the git directory that the repository's work trees share, and
-	// with it their trust. If it is empty, trust is for Root alone.
-	CommonDir string
-	Getenv    func(string) string
-}
-
-// standing says whether a source may loosen the policy.
-type standing int
-
-const (
-	mayLoosen standing = iota
-	needsTrust
-	neverLoosens
-)
-
-// source is a file or an environment variable.
-type source struct {
-	name     string
-	inline   bool // name is a variable's
-	pi       bool // it is pi-automode's
-	standing standing
-	yieldsTo string // a file that is read instead, if both exist
-}
-
-// sources lists where configuration comes from, weakest first.
-func (l Loader) sources() []source {
-	pi := cmp.Or(l.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
-	if pi == "~" || strings.HasPrefix(pi, "~/") {
-		pi = l.Home + pi[1:]
-	}
-	piGlobal := filepath.Join(pi, "extensions", "pi-automode", "config.json")
-	return []source{
-		{name: filepath.Join(pi, "automode.json"), yieldsTo: piGlobal, pi: true},
-		{name: piGlobal, pi: true},
-		{name: l.Path(User)},
-		{name: filepath.Join(l.Root, ".pi", "automode.json"), standing: neverLoosens, pi: true},
-		{name: l.Path(Project), standing: needsTrust},
-		{name: filepath.Join(l.Root, ".pi", "automode.local.json"), standing: needsTrust, pi: true},
-		{name: l.Path(Local), standing: needsTrust},
-		{name: "PI_AUTOMODE_SETTINGS_JSON", inline: true, pi: true},
-		{name: "PMODE_SETTINGS_JSON", inline: true},
-	}
-}
-
-// Paths returns every file that Load would read, whether or not it exists.
-func (l Loader) Paths() []string {
-	var paths []string
-	for _, s := range l.sources() {
-		if !s.inline {
-			paths = append(paths, s.name)
-		}
-	}
-	return paths
+	Getenv   func(string) string
 }
 
 // Load reads and merges all sources.
@@ -86,10 +35,14 @@ func (l Loader) load() (c Config, untrusted []Untrusted) {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			continue
 		}
-		r := reader{config: &c, source: s.name}
+		r := reader{config: &c, source: s.name, dir: s.dir}
 		if s.yieldsTo != "" && exists(s.yieldsTo) {
 			r.report(Diagnostic{Message: "is ignored, because " + s.yieldsTo + " replaces it: move what you need there"})
 			continue
+		}
+		if s.copyOf != "" {
+			r.report(Diagnostic{Message: "keeps in force the restrictions of " + s.copyOf + ", which is gone: " +
+				"delete this copy to end them, or move its content to " + l.Path(Local)})
 		}
 		if err != nil {
 			r.report(Diagnostic{Message: "cannot be read: " + cmp.Or(errors.Unwrap(err), err).Error(), Breaks: true})
@@ -102,7 +55,7 @@ func (l Loader) load() (c Config, untrusted []Untrusted) {
 		r.read(raw)
 		c.PiAutomode = c.PiAutomode || s.pi && r.trusted
 		switch {
-		case len(r.withheld) == 0:
+		case len(r.withheld) == 0, s.standing == restrictsOnly:
 		case s.standing == needsTrust:
 			r.reportWithheld("is not trusted", "`pmode trust` shows and accepts them")
 			untrusted = append(untrusted, Untrusted{Path: s.name, Loosens: r.withheld, content: raw})
@@ -110,10 +63,19 @@ func (l Loader) load() (c Config, untrusted []Untrusted) {
 			r.reportWithheld("can only tighten", "move them to .pmode/config.json or your own config")
 		}
 	}
+	if repository := project.Repository(l.Root); !project.Holds(l.Root, repository) && !exists(repository) {
+		c.Diagnostics = append(c.Diagnostics, Diagnostic{
+			Source:  filepath.Join(l.Root, ".git"),
+			Message: "names a repository that is not there, so its local rules are not in force: run `git worktree repair` in it",
+		})
+	}
 	return c, untrusted
 }
 
 func (l Loader) content(s source) ([]byte, error) {
+	if s.copyOf != "" && exists(s.copyOf) {
+		return nil, fs.ErrNotExist
+	}
 	if !s.inline {
 		return jsonfile.File{Path: s.name, Limit: maxSize}.Read()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
 	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
@@ -26,6 +27,7 @@ const (
 type reader struct {
 	config  *Config
 	source  string
+	dir     string // see [rules.Rule]
 	trusted bool
 
 	doc      *jsonfile.Doc
@@ -44,6 +46,10 @@ func (r *reader) read(raw []byte) {
 	}
 	r.doc, r.keys = doc, keys(r.config)
 	r.object(key{restricts: true}, doc.Root())
+}
+
+func (r *reader) rule(entry string) rules.Rule {
+	return rules.Rule{Raw: entry, Source: r.source, Dir: r.dir}
 }
 
 // object reads the members of parent. A key that is repeated is read each time,

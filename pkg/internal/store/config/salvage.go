@@ -28,16 +28,16 @@ func (r *reader) salvage(name string, content []byte) (found bool) {
 		case i+1 < len(tokens) && (tokens[i+1] == ":" || tokens[i+1] == "["):
 			list = fold(literal.String())
 		default:
-			found = r.config.Salvaged.add(list, literal.String(), r.source) || found
+			found = r.salvageEntry(list, literal.String()) || found
 		}
 	}
 	return found
 }
 
-// add puts entry in the list with the folded name, if there is one. It drops a
+// salvageEntry puts entry in the list with the folded name, if there is one. It drops a
 // malformed rule, which may be a scrap of text and would block reads too.
-func (s *Restrictions) add(list, entry, source string) bool {
-	rule, glob := rules.Rule{Raw: entry, Source: source}, rules.Glob{Raw: entry, Source: source}
+func (r *reader) salvageEntry(list, entry string) bool {
+	s, rule, glob := &r.config.Salvaged, r.rule(entry), rules.Glob(r.rule(entry))
 	switch {
 	case entry == defaults:
 		return false

@@ -53,8 +53,8 @@ func TestTighteningNeedsNoTrust(t *testing.T) {
 
 func TestTrustIsForTheBytesShownInOneRepository(t *testing.T) {
 	const shown = `{"permissions": {"allow": ["a"]}}`
-	l := setUp(t, files{projectFile: shown, "other/.pmode/config.json": shown})
-	l.CommonDir = l.Root + "/.git"
+	l := setUp(t, files{projectFile: shown, "other/.pmode/config.json": shown,
+		"other/.git": "gitdir: ../repo/.git/worktrees/other", "repo/.git/HEAD": "", "stranger/.pmode/config.json": shown})
 	u := l.Untrusted()[0]
 	equal(t, "shown", u.Loosens[0].String(), "line 1: permissions.allow: a")
 
@@ -62,10 +62,10 @@ func TestTrustIsForTheBytesShownInOneRepository(t *testing.T) {
 	must(t, l.Trust(u))
 	equal(t, "a file changed after it was shown", raws(l.Load().Allow), "")
 
-	l.Root += "/../other"
+	l.Root = filepath.Join(l.Root, "../other")
 	equal(t, "another work tree", raws(l.Load().Allow), "a")
 	stranger := l
-	stranger.CommonDir = ""
+	stranger.Root = filepath.Join(l.Root, "../stranger")
 	equal(t, "another repository", raws(stranger.Load().Allow), "")
 
 	must(t, l.Revoke())

@@ -46,7 +46,9 @@ func (s Store) Sessions() []Entry {
 	entries := scan(filepath.Join(s.Dir, "sessions"), sessionPath)
 	for i := range entries {
 		e := &entries[i]
-		e.State, e.Err = s.sessionIn(filepath.Dir(e.Path))
+		if e.State, e.Err = s.sessionIn(filepath.Dir(e.Path)); e.Err == nil && e.State.Root != "" {
+			e.State.Neighbour, _ = s.neighbour(e.State, Ref{}) // a damaged one has an entry of its own
+		}
 	}
 	return entries
 }
@@ -97,9 +99,4 @@ func (s Store) Reload(ctx context.Context, affected func(root string) bool) erro
 		}))
 	}
 	return errors.Join(errs...)
-}
-
-// ReloadAll is Reload for every session.
-func (s Store) ReloadAll(ctx context.Context) error {
-	return s.Reload(ctx, func(string) bool { return true })
 }

@@ -92,6 +92,3 @@ func (s Store) record(p site) error {
 	}
 	return replace(filepath.Join(dir, "project"), fmt.Appendf(nil, siteFormat, p.fingerprint, p.root))
 }
-
-// Repository is [project.Repository].
-func Repository(root string) string { return project.Repository(root) }
