@@ -1,20 +1,20 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
-	"os/exec"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
-	"github.com/pmode/pmode/pkg/internal/ui"
 )
+
+// admittedVar is set for a command that exec has let through. A script that it starts
+// through $(SHELL) is part of what the user agreed to, and is not asked about again.
+const admittedVar = "PMODE_ADMITTED"
 
 func newExecCmd(a *app) *cobra.Command {
 	var noAsk bool
@@ -22,10 +22,12 @@ func newExecCmd(a *app) *cobra.Command {
 		Use:   "exec [BASH OPTIONS] -c COMMAND | exec -- PROGRAM [ARG...]",
 		Short: "Run a command if the gate lets it",
 		Long: `Put a command through the gate, ask on the terminal if need be, and run it.
-The exit status is the command's own, or 126 if it was blocked.
+The exit status is the command's own, or 126 if it was blocked or cannot be run,
+or 127 if there is no such program.
 
 "pmode -c" is short for "pmode exec -c", so "SHELL := pmode" gates every recipe of
-a Makefile. PMODE_MODE overrides the session's mode.`,
+a Makefile. "pmode ./SCRIPT" is short for "pmode exec -- bash ./SCRIPT", so recipes
+can use $(SHELL) too. PMODE_MODE overrides the session's mode.`,
 		Example: `  pmode exec -c 'git log | head'
   pmode exec -- touch notes.txt
   make SHELL=pmode .SHELLFLAGS='-eu -o pipefail -c'`,
@@ -63,7 +65,7 @@ func (a *app) runExec(ctx context.Context, line execLine, noAsk bool) error {
 	if noAsk {
 		from.Asking = agent.AskNever
 	}
-	r := a.admit(ctx, s, from, agent.Call{Call: call.Call{Tool: "bash", Kind: call.Shell, Command: line.command}})
+	r := admit(ctx, s, from, agent.Call{Call: call.Call{Tool: "bash", Kind: call.Shell, Command: line.command}})
 	for _, message := range []string{r.Notice, r.Error} {
 		if message != "" {
 			a.warn("pmode: %s", message)
@@ -73,42 +75,13 @@ func (a *app) runExec(ctx context.Context, line execLine, noAsk bool) error {
 		a.warn("%s", r.Message)
 		return exit{status: exitBlocked}
 	}
-	if err := os.Chdir(s.dir); err != nil {
-		return err
-	}
-	program, err := exec.LookPath(line.argv[0])
-	if err != nil {
-		return exit{exitMissing, err}
-	}
-	// Replacing the process hands over its status, its signals and make's job server.
-	return exit{exitBlocked, syscall.Exec(program, line.argv, os.Environ())}
-}
-
-// admit puts a call through the gate, and asks on the terminal if there is one.
-func (a *app) admit(ctx context.Context, s scope, from agent.Sender, e agent.Call) agent.Reply {
-	tty, err := ui.OpenTTY()
-	if err != nil {
-		return s.Handle(ctx, from, e)
-	}
-	defer tty.Close()
-	from.Abilities |= agent.Dialog
-	r := s.Handle(ctx, from, e)
-	if r.Outcome != gate.Ask {
-		return r
-	}
-	if turn, err := ui.TakeTurn(s.Store.Dir); err == nil {
-		defer turn.Close()
-	}
-	// A job that asked meanwhile may have been answered with "always allow".
-	if r.Kind == gate.KindDefault {
-		if r = s.Handle(ctx, from, e); r.Outcome != gate.Ask {
-			return r
+	if a.dir != "" {
+		if err := os.Chdir(s.dir); err != nil {
+			return err
 		}
 	}
-	choice, err := ui.Terminal{In: tty, Out: tty}.Select(ctx, "Run this command?", r.Message, menu(r.Choices), "")
-	if err != nil {
-		choice = ""
+	if err := os.Setenv(admittedVar, "1"); err != nil {
+		return err
 	}
-	e.Answer = &agent.Answer{Choice: cmp.Or(choice, agent.ChoiceBlock), Reason: r.Reason}
-	return s.Handle(ctx, from, e)
+	return become(line.argv, os.Environ())
 }

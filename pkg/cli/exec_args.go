@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +14,8 @@ type execLine struct {
 	flags   []string // pmode's own
 	argv    []string // what to run
 	command string   // what the gate judges
+	inline  bool     // there is a -c
+	operand string   // the first word after the options
 }
 
 // ownFlag returns how many of args make up one of pmode's own flags, or 0.
@@ -30,19 +33,30 @@ func ownFlag(args []string) int {
 	return 0
 }
 
-// asExec reads a command line that starts with bash's options, as make's does, as
-// one for exec.
+// asExec reads a command line that is meant for a shell, as make's are, as one for exec.
 func asExec(args []string) []string {
 	rest := args
 	for len(rest) > 0 && ownFlag(rest) > 0 {
 		rest = rest[ownFlag(rest):]
 	}
-	if len(rest) > 0 && isBashOption(rest[0]) {
-		if line, _ := parseExec(args); line.argv != nil {
-			return append([]string{"exec"}, args...)
-		}
+	line, _ := parseExec(rest)
+	switch {
+	case line.inline:
+		return append([]string{"exec"}, args...)
+	case !namesScript(line.operand):
+		return args
 	}
-	return args
+	flags := slices.Clone(args[:len(args)-len(rest)])
+	if os.Getenv(admittedVar) != "" {
+		flags = append(flags, "--no-ask")
+	}
+	return slices.Concat([]string{"exec"}, flags, []string{"--", "bash"}, rest)
+}
+
+// namesScript tells a script's path from a mistyped command. Only make gets the benefit
+// of the doubt, since `pmode plan.md` in a terminal is not meant to run that file.
+func namesScript(word string) bool {
+	return strings.Contains(word, "/") || strings.Contains(word, ".") && os.Getenv("MAKELEVEL") != ""
 }
 
 func isBashOption(arg string) bool {
@@ -52,7 +66,7 @@ func isBashOption(arg string) bool {
 func parseExec(args []string) (execLine, error) {
 	var line execLine
 	var options []string
-	script, plain := false, true
+	plain := true
 	for len(args) > 0 && isBashOption(args[0]) {
 		n := ownFlag(args)
 		if n > 0 {
@@ -60,7 +74,7 @@ func parseExec(args []string) (execLine, error) {
 		} else {
 			n = 1
 			if !strings.HasPrefix(args[0], "--") {
-				script = script || strings.Contains(args[0], "c")
+				line.inline = line.inline || strings.Contains(args[0], "c")
 				n = min(len(args), n+strings.Count(strings.ToLower(args[0]), "o"))
 			}
 			plain = plain && plainOption(args[0], args[1:n])
@@ -71,13 +85,15 @@ func parseExec(args []string) (execLine, error) {
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
+	if len(args) > 0 {
+		line.operand = args[0]
+	}
 	switch {
-	case !script && len(options) > 0:
+	case !line.inline && len(options) > 0:
 		return line, errors.New("bash's options need -c COMMAND")
-	case !script:
+	case !line.inline:
 		line.argv, line.command = args, shell.Join(args)
 	case len(args) == 0 || strings.TrimSpace(args[0]) == "":
-		line.argv = []string{"bash"}
 		return line, errors.New("the command is empty: give one after -c, as in `pmode exec -c 'ls -l'`")
 	default:
 		line.argv, line.command = slices.Concat([]string{"bash"}, options, []string{"--"}, args), args[0]

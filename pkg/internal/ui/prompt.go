@@ -3,9 +3,12 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
 	"github.com/pmode/pmode/pkg/internal/text"
@@ -13,6 +16,9 @@ import (
 
 // ErrCancelled reports that the user left a prompt without answering.
 var ErrCancelled = errors.New("cancelled; nothing changed")
+
+// ErrInterrupted is ErrCancelled by Ctrl-C.
+var ErrInterrupted = fmt.Errorf("%w", ErrCancelled)
 
 // Terminal is where the user can be asked.
 type Terminal struct {
@@ -65,17 +71,33 @@ func huhOptions(options []Option) []huh.Option[string] {
 	return converted
 }
 
+// run shows a field until it is answered. Any other end is an error, because the field
+// holds a value from the start.
 func (t Terminal) run(ctx context.Context, field huh.Field) error {
 	keys := huh.NewDefaultKeyMap()
 	keys.Quit = key.NewBinding(key.WithKeys("ctrl+c", "esc"))
-	err := huh.NewForm(huh.NewGroup(field)).
+	left := ErrCancelled
+	watch := tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
+		if pressed, ok := msg.(tea.KeyPressMsg); ok && pressed.String() == "ctrl+c" {
+			left = ErrInterrupted
+		}
+		return msg
+	})
+	form := huh.NewForm(huh.NewGroup(field)).
+		WithProgramOptions(watch, tea.WithoutSignalHandler()).
 		WithTheme(huh.ThemeFunc(huh.ThemeBase16)).
 		WithKeyMap(keys).
 		WithInput(t.In).
-		WithOutput(t.Out).
-		RunWithContext(ctx)
-	if errors.Is(err, huh.ErrUserAborted) {
-		return ErrCancelled
+		WithOutput(t.Out)
+	if isDumb() {
+		return form.RunWithContext(ctx)
+	}
+	err := holdingSignals(ctx, form.RunWithContext)
+	if errors.Is(err, huh.ErrUserAborted) || err == nil && form.State != huh.StateCompleted {
+		return left
 	}
 	return err
 }
+
+// isDumb reports whether forms fall back to numbered lists, which have no descriptions.
+func isDumb() bool { return os.Getenv("TERM") == "dumb" }

@@ -22,6 +22,19 @@ func OpenTTY() (*os.File, error) {
 	return tty, nil
 }
 
+// DiscardTypeahead drops the lines that were typed before a question could be seen,
+// so that a stray Enter does not answer it.
+func DiscardTypeahead() {
+	fd, err := unix.Open("/dev/tty", unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	defer unix.Close(fd)
+	for buffer, n := make([]byte, 1024), 1; n > 0; {
+		n, _ = unix.Read(fd, buffer) // it fails when nothing is left
+	}
+}
+
 // TakeTurn waits until no other pmode is prompting on this terminal, as the jobs
 // of make -j would. Closing the file ends the turn.
 func TakeTurn(dir string) (*os.File, error) {

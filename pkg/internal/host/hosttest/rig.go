@@ -54,6 +54,8 @@ func New(t *testing.T, h Host) *Rig {
 		"SHELL":  "/bin/bash",
 		"TERM":   "xterm-256color",
 		"LANG":   "C.UTF-8",
+
+		"GIT_CEILING_DIRECTORIES": scratch,
 	}
 	for _, dir := range []string{r.Home, r.Project, r.bin(""), r.env["TMPDIR"]} {
 		r.check(os.Mkdir(dir, 0o700))

@@ -47,6 +47,12 @@ func (r *Rig) Terminal(program string, args ...string) *Terminal {
 	return term
 }
 
+// Resize changes the size of the screen, which is 140 by 50 at first.
+func (t *Terminal) Resize(columns, rows int) {
+	t.rig.t.Helper()
+	t.tmux("resize-window", "-x", strconv.Itoa(columns), "-y", strconv.Itoa(rows))
+}
+
 // Screen returns the text that is on the screen now.
 func (t *Terminal) Screen() string {
 	t.rig.t.Helper()

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/ui"
+)
+
+// admit puts a call through the gate, and asks on the terminal if there is one.
+func admit(ctx context.Context, s scope, from agent.Sender, e agent.Call) agent.Reply {
+	tty, err := ui.OpenTTY()
+	if err != nil {
+		return s.Handle(ctx, from, e)
+	}
+	defer tty.Close()
+	from.Abilities |= agent.Dialog
+	r := s.Handle(ctx, from, e)
+	if r.Outcome != gate.Ask {
+		return r
+	}
+	if turn, err := ui.TakeTurn(s.Store.Dir); err == nil {
+		defer turn.Close()
+	}
+	// A job that asked meanwhile may have been answered with "always allow".
+	if r.Kind == gate.KindDefault {
+		if r = s.Handle(ctx, from, e); r.Outcome != gate.Ask {
+			return r
+		}
+	}
+	ui.DiscardTypeahead()
+	choice, err := ui.Terminal{In: tty, Out: tty}.Permit(ctx, ui.Request{
+		Question: "Run this command?", Subject: e.Command, Reason: r.Reason, Options: menu(r.Choices), Refusal: agent.ChoiceBlock,
+	})
+	if errors.Is(err, ui.ErrInterrupted) {
+		ui.Interrupt() // while this job still has the turn, so that no other starts to ask
+	}
+	e.Answer = &agent.Answer{Choice: choice, Reason: r.Reason}
+	return s.Handle(ctx, from, e)
+}
