@@ -1,0 +1,102 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// The launcher, which stays outside, and init talk over a socket:
+//
+//	launcher: orders, and then a number for each signal to pass on
+//	init:     one byte, with the store's descriptor attached; and at the end a report
+const (
+	initName  = "pmode"
+	initArg   = "sandbox-init"
+	controlFD = 3
+)
+
+// orders is the part of a [Spec] that init needs.
+type orders struct {
+	Argv, Env, Writable, Hidden, Blank []verbatim
+	Dir, Project                       verbatim
+	Space                              int64
+	NullStdin                          bool
+}
+
+// report is sent once every other process of the sandbox is dead.
+type report struct {
+	Failure   verbatim // why the command was not started; the rest is then empty
+	Status    int
+	Obstacles []Obstacle
+	Layers    []verbatim // where each overlay is mounted
+	Unseen    []verbatim // what was hidden or left out
+}
+
+// verbatim is a string that JSON carries byte for byte. Names need not be UTF-8.
+type verbatim string
+
+func (v verbatim) MarshalText() ([]byte, error) { return strconv.AppendQuote(nil, string(v)), nil }
+
+func (v *verbatim) UnmarshalText(text []byte) error {
+	s, err := strconv.Unquote(string(text))
+	*v = verbatim(s)
+	return err
+}
+
+func convert[To, From ~string](from []From) []To {
+	to := make([]To, len(from))
+	for i, s := range from {
+		to[i] = To(s)
+	}
+	return to
+}
+
+// control is one end of the socket.
+type control struct {
+	file *os.File
+	*json.Encoder
+	*json.Decoder
+}
+
+func newControl(fd int) control {
+	f := os.NewFile(uintptr(fd), "control")
+	return control{f, json.NewEncoder(f), json.NewDecoder(f)}
+}
+
+// sendStore hands over the folder of the upper layers, or nothing if store is nil.
+func (c control) sendStore(store *os.File) error {
+	var rights []byte
+	if store != nil {
+		rights = unix.UnixRights(int(store.Fd()))
+	}
+	return unix.Sendmsg(int(c.file.Fd()), []byte{0}, rights, nil, 0)
+}
+
+func (c control) receiveStore() (*os.File, error) {
+	rights := make([]byte, unix.CmsgSpace(4))
+	_, n, _, _, err := unix.Recvmsg(int(c.file.Fd()), make([]byte, 1), rights, unix.MSG_CMSG_CLOEXEC)
+	if errors.Is(err, unix.EINTR) {
+		return c.receiveStore()
+	}
+	if err != nil || n == 0 {
+		return nil, err
+	}
+	header, data, _, err := unix.ParseOneSocketControlMessage(rights[:n])
+	if err != nil {
+		return nil, err
+	}
+	fds, err := unix.ParseUnixRights(&unix.SocketControlMessage{Header: header, Data: data})
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fds[0]), "store"), nil
+}
+
+// pathOf returns a name for an open file that holds no odd character, and that still
+// works when the file's own name has been covered or detached.
+func pathOf(f *os.File) string { return fmt.Sprintf("/proc/self/fd/%d", f.Fd()) }

@@ -1,0 +1,196 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// IsInit reports whether [Run] started this process, to be the first of a sandbox.
+func IsInit() bool { return len(os.Args) == 2 && os.Args[1] == initArg && os.Getpid() == 1 }
+
+// Inside reports whether this process runs in a sandbox.
+func Inside() bool {
+	first, _ := os.ReadFile("/proc/1/cmdline") // a sandbox always has it
+	return string(first) == initName+"\x00"+initArg+"\x00"
+}
+
+// Init builds the sandbox, runs the command in it and returns this process's exit status.
+// No orders can make it skip a step.
+func Init() int {
+	unix.CloseOnExec(controlFD)
+	c := newControl(controlFD)
+	var o orders
+	if err := c.Decode(&o); err != nil {
+		fmt.Fprintln(os.Stderr, "pmode: "+initArg+" is for pmode's own use")
+		return 2
+	}
+	runtime.LockOSThread() // capabilities and the filter belong to a thread, and the command must inherit this one's
+	var rep report
+	t, err := confine(o)
+	if err != nil {
+		rep.Failure = verbatim(err.Error())
+		err = c.sendStore(nil)
+	} else if err = errors.Join(c.sendStore(t.store), t.store.Close()); err == nil {
+		rep.Layers, rep.Unseen = convert[verbatim](t.layers), convert[verbatim](t.unseen)
+		if rep.Status = supervise(o, c); rep.Status != 0 {
+			rep.Obstacles = networkObstacles()
+		}
+	}
+	// The launcher reads these pipes to their end.
+	if errors.Join(err, os.Stdout.Close(), os.Stderr.Close(), c.Encode(rep)) != nil {
+		return 1
+	}
+	return 0
+}
+
+// confine leaves the calling thread with no way out.
+func confine(o orders) (*tree, error) {
+	t := &tree{orders: o}
+	for _, step := range []struct {
+		what string
+		do   func() error
+	}{
+		{"use its user namespace", checkUserNamespace},
+		{"change mounts", freezeMounts},
+		{"bring up a private loopback", raiseLoopback},
+		{"overlay the files", t.overlay},
+		{"mount /dev, /proc and /sys", t.addKernelFolders},
+		{"hide the secrets", t.mask},
+		{"enter the new root", t.enter},
+		{"give up its privileges", dropPrivileges},
+		{"filter system calls", filterSystemCalls},
+	} {
+		if err := step.do(); err != nil {
+			return nil, fmt.Errorf("the sandbox cannot %s: %w", step.what, err)
+		}
+	}
+	return t, nil
+}
+
+// checkUserNamespace refuses to go on with the machine's own root, who could do the later
+// steps to the machine's own mounts and network.
+func checkUserNamespace() error {
+	mapping, err := os.ReadFile("/proc/self/uid_map")
+	if fields := strings.Fields(string(mapping)); err == nil && (len(fields) != 3 || fields[2] != "1") {
+		err = errors.New("it holds other users too")
+	}
+	return err
+}
+
+func raiseLoopback() error {
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	lo, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	lo.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, lo)
+}
+
+func dropPrivileges() error {
+	// The kernel hands no crash to the machine's core-dump program at this limit.
+	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{Cur: 1, Max: 1}) // it fails if the limit is 0 for good
+
+	// Root would regain at exec whatever stays in the bounding set.
+	for capability := uintptr(0); ; capability++ {
+		if err := unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0); errors.Is(err, unix.EINVAL) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	var none [2]unix.CapUserData
+	return errors.Join(
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), // this process's other threads keep their capabilities
+		unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]),
+		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
+	)
+}
+
+// supervise runs the command, kills whatever outlives it, and returns its exit status.
+func supervise(o orders, c control) int {
+	if len(o.Argv) == 0 {
+		return 0
+	}
+	// Scripts signal every process that they can see, and Go would end at these.
+	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM)
+	command, err := start(o)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "pmode:", text.Line(err.Error()))
+		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+			return 127
+		}
+		return 126
+	}
+	go func() {
+		for s := syscall.Signal(0); c.Decode(&s) == nil; {
+			_ = unix.Kill(-command, s) // the group may have ended
+		}
+		_ = unix.Kill(-1, unix.SIGKILL) // the launcher is gone
+	}()
+	return reap(command)
+}
+
+func start(o orders) (pid int, err error) {
+	argv, env := convert[string](o.Argv), convert[string](o.Env)
+	for _, variable := range env {
+		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
+			err = os.Setenv("PATH", value)
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	program, err := exec.LookPath(argv[0])
+	if err != nil && !errors.Is(err, exec.ErrDot) {
+		return 0, err
+	}
+	stdin := os.Stdin
+	// Some programs, ripgrep for one, do other work when their input is a pipe.
+	if o.NullStdin {
+		if stdin, err = os.Open(os.DevNull); err != nil {
+			return 0, err
+		}
+	}
+	defer stdin.Close()
+	pid, err = syscall.ForkExec(program, argv, &syscall.ProcAttr{
+		Env:   env,
+		Files: []uintptr{stdin.Fd(), os.Stdout.Fd(), os.Stderr.Fd()},
+		Sys:   &syscall.SysProcAttr{Setpgid: true},
+	})
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", argv[0], err)
+	}
+	return pid, nil
+}
+
+// reap waits until this is the only process left.
+func reap(command int) (status int) {
+	for {
+		var ws unix.WaitStatus
+		switch pid, err := unix.Wait4(-1, &ws, unix.WALL, nil); {
+		case errors.Is(err, unix.ECHILD):
+			return status
+		case pid == command:
+			if status = ws.ExitStatus(); ws.Signaled() {
+				status = 128 + int(ws.Signal())
+			}
+			_ = unix.Kill(-1, unix.SIGKILL) // there may be nobody left
+		}
+	}
+}

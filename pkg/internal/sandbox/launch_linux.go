@@ -1,0 +1,148 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Run runs the command and waits for it, and then for the death of all that it started.
+// Meanwhile it passes on the signals that ask a program to end. The error is [ErrKilled],
+// or else an [*Error], and then the command did not start.
+func Run(spec Spec) (*Result, error) {
+	for _, hidden := range slices.Concat(spec.Hidden, spec.Blank) {
+		if Within(hidden, spec.Dir) {
+			return nil, &Error{Reason: "the working directory lies in " + hidden + ", which must stay hidden"}
+		}
+	}
+	l, err := launch(spec)
+	if err != nil {
+		return nil, diagnose(err)
+	}
+	defer l.control.file.Close()
+
+	store, rep, err := l.converse(spec)
+	if err != nil {
+		_ = l.init.Process.Kill() // it is most likely dead already
+	}
+	l.streams.wait()
+	// The kernel takes some milliseconds to dismantle the namespaces, which nobody need wait for.
+	go l.init.Wait() //nolint:errcheck // the report has told all
+
+	switch {
+	case rep.Failure != "":
+		err = diagnose(errors.New(string(rep.Failure)))
+	case err != nil && store == nil:
+		err = diagnose(fmt.Errorf("the sandbox's first process ended early: %w", err))
+	case err != nil:
+		err = ErrKilled
+	}
+	if err != nil {
+		store.Close()
+		return nil, err
+	}
+	r := &Result{Status: rep.Status, layers: layers{store, spec.Project, convert[string](rep.Layers), convert[string](rep.Unseen)}}
+	if r.Status != 0 {
+		r.Obstacles = append(rep.Obstacles, writeObstacles(store, l.streams.tails())...)
+	}
+	return r, nil
+}
+
+// launcher is the sandbox as seen from outside.
+type launcher struct {
+	init    *exec.Cmd
+	control control
+	streams *streams
+}
+
+func launch(spec Spec) (*launcher, error) {
+	// By its name, and not as /proc/self/exe: then it lies on the sandbox's copy of its mount,
+	// which is read-only. A command can reach it, by running /proc/self/exe itself.
+	binary, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	// A descriptor that this process inherited would lead to the real files.
+	if err := unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
+		return nil, fmt.Errorf("cannot close inherited descriptors: %w", err)
+	}
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	theirs := os.NewFile(uintptr(ends[1]), "control")
+	defer theirs.Close()
+	l := &launcher{control: newControl(ends[0]), streams: new(streams)}
+	l.init = &exec.Cmd{
+		Path:        binary,
+		Args:        []string{initName, initArg},
+		Env:         []string{},
+		ExtraFiles:  []*os.File{theirs},
+		SysProcAttr: namespaces(),
+	}
+	if err := l.streams.start(l.init, spec); err != nil {
+		l.control.file.Close()
+		return nil, fmt.Errorf("cannot make namespaces: %w", err)
+	}
+	return l, nil
+}
+
+func namespaces() *syscall.SysProcAttr {
+	uid, gid := os.Geteuid(), os.Getegid()
+	return &syscall.SysProcAttr{
+		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWIPC | unix.CLONE_NEWNET,
+		UidMappings: []syscall.SysProcIDMap{{ContainerID: uid, HostID: uid, Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{ContainerID: gid, HostID: gid, Size: 1}},
+		// Any user but root would lose these at exec. Overlayfs needs the last.
+		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_SETPCAP, unix.CAP_DAC_OVERRIDE},
+		Setsid:      true,
+		Pdeathsig:   unix.SIGKILL,
+	}
+}
+
+// converse gives init its orders and waits for its report. The store is nil unless the
+// sandbox was built.
+func (l *launcher) converse(spec Spec) (store *os.File, rep report, err error) {
+	err = l.control.Encode(orders{
+		Argv: convert[verbatim](spec.Argv), Env: convert[verbatim](spec.Env), Dir: verbatim(spec.Dir),
+		Project: verbatim(spec.Project), Writable: convert[verbatim](spec.Writable),
+		Hidden: convert[verbatim](spec.Hidden), Blank: convert[verbatim](spec.Blank),
+		Space: spec.Space, NullStdin: spec.Stdin == nil,
+	})
+	if err != nil {
+		return nil, rep, err
+	}
+	if len(spec.Argv) > 0 {
+		defer l.forwardSignals()()
+	}
+	if store, err = l.control.receiveStore(); err == nil {
+		err = l.control.Decode(&rep)
+	}
+	return store, rep, err
+}
+
+// forwardSignals stands in for the terminal, which cannot reach another session.
+func (l *launcher) forwardSignals() (stop func()) {
+	signals := make(chan os.Signal, 4)
+	for _, s := range []os.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		for s := range signals {
+			_ = l.control.Encode(s) // if init is gone, so is the command
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
+}
