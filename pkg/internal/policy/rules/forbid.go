@@ -91,10 +91,9 @@ func (s *Subject) firesOnFiles(r Rule, pattern string, files []File, writes bool
 	if len(files) == 0 {
 		return "", Missed
 	}
-	readings := s.wide(pattern)
-	// In Claude Code, whose tool names have capitals, one slash is the project's root.
-	if tool, _, _ := strings.Cut(r.Raw, "("); tool != strings.ToLower(tool) && pattern[0] == '/' && !strings.HasPrefix(pattern, "//") {
-		readings = append(readings, s.wide("."+pattern)...)
+	var readings []pathPattern
+	for _, reading := range r.pathReadings(pattern) {
+		readings = append(readings, s.wide(reading)...)
 	}
 	if !writes {
 		files = withoutTrees(files)

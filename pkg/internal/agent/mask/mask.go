@@ -1,0 +1,168 @@
+// Package mask works out what a command must not see inside `pmode try`.
+//
+// An agent chooses the environment and the directory that pmode starts in, and with them
+// which config it would read. So no one reading decides. The masks are those of every
+// environment from this process up to the agent's host and beyond, and of the account's own
+// home, in every project around the directory. What an agent chooses can only add to them.
+package mask
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
+	"github.com/pmode/pmode/pkg/internal/sandbox"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
+
+// Masks are what to hide. The paths have no symbolic links, and none lies below another.
+type Masks struct {
+	Secrets []string
+	// State holds pmode's state folders. A pmode inside needs to write there.
+	State []string
+}
+
+// Finder finds the masks.
+type Finder struct {
+	// Callers are the processes whose settings count; see [Callers].
+	Callers []Caller
+	// Supervise returns the supervisor that pmode would have in an environment.
+	Supervise func(getenv func(string) string) (*agent.Supervisor, error)
+	// HostRules returns the deny and ask rules that the hosts have when they start in dir.
+	HostRules func(sup *agent.Supervisor, dir string) ([]rules.Rule, error)
+}
+
+// Find returns the masks for a command that starts in dir, which has no symbolic links. It
+// fails if a source cannot be read, or if dir itself must stay hidden.
+func (f Finder) Find(dir string) (Masks, error) {
+	var state []string
+	s := newSearch()
+	var done []*environment
+	for _, c := range f.Callers {
+		env := &environment{variables: c.Env, asked: map[string]string{}}
+		if slices.ContainsFunc(done, env.agreesWith) {
+			continue
+		}
+		sup, err := f.Supervise(env.get)
+		if err != nil {
+			continue // pmode cannot run there, so it has no settings there
+		}
+		if err := f.gather(s, sup, dir); err != nil {
+			return Masks{}, err
+		}
+		done, state = append(done, env), append(state, session.Resolve(sup.Store.Dir))
+	}
+	if len(done) == 0 {
+		return Masks{}, errors.New("HOME is not set, so pmode cannot tell what to hide")
+	}
+	found := s.run()
+	for path, why := range found {
+		if sandbox.Within(path, dir) {
+			return Masks{}, fmt.Errorf("the working directory must stay hidden, because of %s", why)
+		}
+	}
+	return Masks{outermost(found.paths()), outermost(state)}, nil
+}
+
+// gather adds what one environment's settings name.
+func (f Finder) gather(s *search, sup *agent.Supervisor, dir string) error {
+	projects := projectsAround(sup, dir)
+	s.projects = append(s.projects, projects...)
+	for _, pattern := range slices.Concat(personalPaths(sup.Getenv), sup.Controls) {
+		s.add(rules.Place{Home: sup.Home}.Spot(pattern), "the built-in entry "+pattern)
+	}
+	for _, root := range projects {
+		g := sup.Gate(&session.State{Root: root, Config: sup.Loader(root).Load()})
+		if g.Broken != "" {
+			return errors.New(g.Broken)
+		}
+		place := rules.Place{Root: root, Home: sup.Home}
+		for _, glob := range slices.Concat(g.SecretPaths, g.DeniedPaths) {
+			s.add(place.Spot(glob.Raw), "the entry "+glob.Raw+" in "+glob.Source)
+		}
+		s.addRules(place, slices.Concat(g.Deny, g.Ask))
+	}
+	for _, start := range f.hostStarts(projects, dir) {
+		found, err := f.HostRules(sup, start)
+		if err != nil {
+			return err
+		}
+		s.addRules(rules.Place{Root: start, Home: sup.Home}, found)
+	}
+	return nil
+}
+
+// hostStarts returns the directories where the agent's host may have started. Hosts read
+// settings there, even if it is not the project's root.
+func (f Finder) hostStarts(projects []string, dir string) []string {
+	starts := append(slices.Clone(projects), dir)
+	for _, c := range f.Callers {
+		if slices.ContainsFunc(projects, func(root string) bool { return sandbox.Within(root, c.Dir) }) {
+			starts = append(starts, c.Dir)
+		}
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
+}
+
+// projectsAround returns the project of dir, and those above it that may be the agent's:
+// it can have gone into a submodule, or into a folder of a project that has no repository.
+func projectsAround(sup *agent.Supervisor, dir string) []string {
+	projects := []string{session.ProjectRoot(dir)}
+	named := namedProject(sup)
+	for above := projects[0]; above != "/"; {
+		above = filepath.Dir(above)
+		// To search a home directory that is a repository would hold up every command in it.
+		_, err := os.Lstat(filepath.Join(above, ".git"))
+		if err == nil && !sandbox.Within(above, sup.Home) || above == named || isActive(sup, above) {
+			projects = append(projects, above)
+		}
+	}
+	return projects
+}
+
+// isActive reports whether a call was counted in the project's session lately, as the one
+// that started this command was.
+func isActive(sup *agent.Supervisor, root string) bool {
+	info, err := os.Stat(sup.Store.Path(session.Ref{Root: root}))
+	return err == nil && time.Since(info.ModTime()) < 24*time.Hour
+}
+
+// namedProject returns the project of the latest conversation in a named session, or "".
+func namedProject(sup *agent.Supervisor) string {
+	ref := session.Ref{Name: sup.Session}
+	if ref.Name == "" {
+		return ""
+	}
+	st, err := sup.Store.Read(ref)
+	if err == nil {
+		ref.Conversation = st.Session.Latest.ID
+		st, err = sup.Store.Read(ref)
+	}
+	if err != nil {
+		return ""
+	}
+	return st.Root
+}
+
+// outermost sorts paths, and drops those that another one holds.
+func outermost(paths []string) []string {
+	all := map[string]bool{}
+	for _, path := range paths {
+		all[path] = true
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+		for path != "/" {
+			if path = filepath.Dir(path); all[path] {
+				return true
+			}
+		}
+		return false
+	})
+}

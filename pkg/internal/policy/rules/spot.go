@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"path"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+)
+
+// Spot is a pattern that forbids, turned round for a search: it says where to look, and
+// which of the files there it names.
+type Spot struct {
+	// Dir is the part of the pattern that has no wildcard, with its links not followed. As
+	// everywhere, its case does not count. It is empty if the pattern names no place.
+	Dir  string
+	rest string
+}
+
+// Spot returns what an entry of deniedPaths or secretPaths names.
+func (p Place) Spot(pattern string) Spot {
+	p.Resolve = nil
+	pp := p.wide(pattern)[0]
+	if pp.dir == "" || pp.dir == "/" && pp.rest != "" {
+		return Spot{rest: pp.rest}
+	}
+	dir, rest, _ := p.base(strings.TrimSpace(pattern))
+	return Spot{anchor(dir, rest).dir, pp.rest}
+}
+
+// ReadSpots returns what a deny or ask rule keeps from being read. That is the root
+// directory if the rule fires on every read.
+func (p Place) ReadSpots(r Rule) []Spot {
+	tool, pattern, err := r.parse()
+	switch {
+	case tool != "" && !couldBeFor(tool, call.Call{Tool: "read", Kind: call.Read}):
+		return nil
+	case err != nil || pattern == "":
+		return []Spot{{Dir: "/"}}
+	}
+	var spots []Spot
+	for _, reading := range r.pathReadings(pattern) {
+		spots = append(spots, p.Spot(reading))
+	}
+	return spots
+}
+
+// pathReadings returns the paths that the rule's pattern may mean. In Claude Code, whose
+// tool names have capitals, one slash is the project's root.
+func (r Rule) pathReadings(pattern string) []string {
+	if tool, _, _ := strings.Cut(r.Raw, "("); tool != strings.ToLower(tool) && pattern[0] == '/' && !strings.HasPrefix(pattern, "//") {
+		return []string{pattern, "." + pattern}
+	}
+	return []string{pattern}
+}
+
+// Names reports whether the spot names a file, or all that is in a directory. The name is
+// what follows Dir in its path: "" for Dir itself, and else it starts with a slash.
+func (s Spot) Names(name string, isDir bool) bool {
+	name = fold(name)
+	return s.rest == "" || matchPath(s.rest, name) || matchPath(s.rest+"/*", name) || isDir && matchPath(s.rest, name+"/")
+}
+
+// IsEnvFile reports whether a file's name is of the kind that holds a project's secret
+// variables. The templates that are checked in for them hold none.
+func IsEnvFile(name string) bool {
+	name = strings.ToLower(name)
+	switch path.Ext(name) {
+	case ".env", ".envrc":
+		return true
+	case ".example", ".sample", ".template", ".dist":
+		return false
+	}
+	return strings.HasPrefix(name, ".env.")
+}
