@@ -32,7 +32,7 @@ func (r *Result) Changes() ([]Change, error) {
 		if dir == "/" && !slices.Contains(c.dirs, c.project) { // the project is part of the skeleton
 			dir, upper = c.project, upper+c.project
 		}
-		if Within(c.project, dir) && version(upper) != nil {
+		if within(c.project, dir) && version(upper) != nil {
 			errs = append(errs, c.compare(dir, &File{Mode: fs.ModeDir, path: dir}, version(upper), false))
 		}
 	}
@@ -50,7 +50,7 @@ type comparison struct {
 // compare records how the real path differs from its version in an upper layer. Replaced
 // says that a folder above was made anew, so that the layer holds all that is left of it.
 func (c *comparison) compare(path string, before, after *File, replaced bool) error {
-	if slices.ContainsFunc(c.unseen, func(unseen string) bool { return Within(unseen, path) }) {
+	if slices.ContainsFunc(c.unseen, func(unseen string) bool { return within(unseen, path) }) {
 		return nil
 	}
 	if after != nil && after.Mode.Type() != fs.ModeSymlink {

@@ -18,7 +18,7 @@ import (
 // or else an [*Error], and then the command did not start.
 func Run(spec Spec) (*Result, error) {
 	for _, hidden := range slices.Concat(spec.Hidden, spec.Blank) {
-		if Within(hidden, spec.Dir) {
+		if within(hidden, spec.Dir) {
 			return nil, &Error{Reason: "the working directory lies in " + hidden + ", which must stay hidden"}
 		}
 	}

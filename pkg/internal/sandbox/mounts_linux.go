@@ -69,11 +69,17 @@ func (t mountTable) aliases(path string) (names []string) {
 		if m == home || m.Major != home.Major || m.Minor != home.Minor {
 			continue
 		}
-		if name := filepath.Join(m.Mountpoint, strings.TrimPrefix(inner, m.Root)); Within(m.Root, inner) && t.holding(name) == m {
+		if name := filepath.Join(m.Mountpoint, strings.TrimPrefix(inner, m.Root)); within(m.Root, inner) && t.holding(name) == m {
 			names = append(names, name)
-		} else if Within(inner, m.Root) {
+		} else if within(inner, m.Root) {
 			names = append(names, m.Mountpoint)
 		}
 	}
 	return names
+}
+
+// within reports whether path is dir or lies below it. Both are absolute and clean.
+func within(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }

@@ -168,12 +168,12 @@ func (t *tree) cover(leaf string) error {
 	dirs := append(convert[string](t.Writable), project, leaf)
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
-		if !Within(leaf, dir) {
+		if !within(leaf, dir) {
 			continue
 		}
 		switch err := t.addLayer(dir, dir); {
 		case err == nil:
-		case dir == project || dir == leaf && Within(dir, project):
+		case dir == project || dir == leaf && within(dir, project):
 			return err
 		case dir == leaf:
 			t.unseen = append(t.unseen, leaf)

@@ -20,8 +20,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path/filepath"
-	"strings"
 )
 
 // Spec says what to run, and what it may see. Its paths are absolute, with no symbolic links.
@@ -102,10 +100,4 @@ func Check(project string) error {
 		return err
 	}
 	return r.Close()
-}
-
-// Within reports whether path is dir or lies below it. Both are absolute and clean.
-func Within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == filepath.Separator || dir == "/")
 }
