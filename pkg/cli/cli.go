@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/sandbox"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
@@ -26,10 +27,11 @@ var version string
 
 // Exit statuses.
 const (
-	exitNo      = 1 // not read-only, would not pass, a failed check-up
-	exitError   = 2 // wrong usage, or an error
-	exitBlocked = 126
-	exitMissing = 127
+	exitNo         = 1 // not read-only, would not pass, a failed check-up
+	exitError      = 2 // wrong usage, or an error
+	exitUnconfined = 125
+	exitBlocked    = 126
+	exitMissing    = 127
 )
 
 // exit ends a command with a status other than exitError. A nil err prints nothing.
@@ -51,6 +53,9 @@ func answer(yes bool) error {
 // Main runs pmode with the arguments, streams and environment of the process, and
 // returns its exit status.
 func Main() int {
+	if sandbox.IsInit() {
+		return sandbox.Init()
+	}
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
 	err := a.run(context.Background(), os.Args[1:])
 	if err == nil {
@@ -114,7 +119,7 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 			newModeCmd(a), newDefaultCmd(a), newPlanCmd(a), newAutoCmd(a), newAutoDepthCmd(a), newDoneCmd(a), newStatusCmd(a),
 		}},
 		{"Judging and running commands:", []*cobra.Command{
-			newCheckBashCmd(a), newExplainCmd(a), newExecCmd(a), newApproveCmd(a), newReplayCmd(a),
+			newCheckBashCmd(a), newExplainCmd(a), newExecCmd(a), newTryCmd(a), newApproveCmd(a), newReplayCmd(a),
 		}},
 		{"The guard:", []*cobra.Command{
 			newAutomodeCmd(a), newInspectCmd(a), newRulesCmd(a), newTrustCmd(a),

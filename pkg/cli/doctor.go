@@ -44,7 +44,7 @@ func (a *app) runDoctor(ctx context.Context, names []string) error {
 	if !named {
 		names = hostNames[host.Installer]()
 	}
-	checkups := []checkup{{"pmode", install.ExamineCore(ctx, s.Supervisor, s.ref)}}
+	checkups := []checkup{{"pmode", append(install.ExamineCore(ctx, s.Supervisor, s.ref), examineTry(s.ref.Root))}}
 	for _, name := range names {
 		h, err := findHost[host.Installer](name)
 		if err != nil {

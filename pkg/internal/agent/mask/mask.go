@@ -9,14 +9,16 @@ package mask
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
-	"github.com/pmode/pmode/pkg/internal/sandbox"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
@@ -55,14 +57,14 @@ func (f Finder) Find(dir string) (Masks, error) {
 		if err := f.gather(s, sup, dir); err != nil {
 			return Masks{}, err
 		}
-		done, state = append(done, env), append(state, session.Resolve(sup.Store.Dir))
+		done, state = append(done, env), append(state, project.Resolve(sup.Store.Dir))
 	}
 	if len(done) == 0 {
 		return Masks{}, errors.New("HOME is not set, so pmode cannot tell what to hide")
 	}
 	found := s.run()
 	for path, why := range found {
-		if sandbox.Within(path, dir) {
+		if project.Holds(path, dir) {
 			return Masks{}, fmt.Errorf("the working directory must stay hidden, because of %s", why)
 		}
 	}
@@ -71,7 +73,7 @@ func (f Finder) Find(dir string) (Masks, error) {
 
 // gather adds what one environment's settings name.
 func (f Finder) gather(s *search, sup *agent.Supervisor, dir string) error {
-	projects := projectsAround(sup, dir)
+	projects := f.projectsAround(sup, dir)
 	s.projects = append(s.projects, projects...)
 	for _, pattern := range slices.Concat(personalPaths(sup.Getenv), sup.Controls) {
 		s.add(rules.Place{Home: sup.Home}.Spot(pattern), "the built-in entry "+pattern)
@@ -102,7 +104,7 @@ func (f Finder) gather(s *search, sup *agent.Supervisor, dir string) error {
 func (f Finder) hostStarts(projects []string, dir string) []string {
 	starts := append(slices.Clone(projects), dir)
 	for _, c := range f.Callers {
-		if slices.ContainsFunc(projects, func(root string) bool { return sandbox.Within(root, c.Dir) }) {
+		if slices.ContainsFunc(projects, func(root string) bool { return project.Holds(root, c.Dir) }) {
 			starts = append(starts, c.Dir)
 		}
 	}
@@ -112,52 +114,41 @@ func (f Finder) hostStarts(projects []string, dir string) []string {
 
 // projectsAround returns the project of dir, and those above it that may be the agent's:
 // it can have gone into a submodule, or into a folder of a project that has no repository.
-func projectsAround(sup *agent.Supervisor, dir string) []string {
-	projects := []string{session.ProjectRoot(dir)}
-	named := namedProject(sup)
-	for above := projects[0]; above != "/"; {
-		above = filepath.Dir(above)
-		// To search a home directory that is a repository would hold up every command in it.
-		_, err := os.Lstat(filepath.Join(above, ".git"))
-		if err == nil && !sandbox.Within(above, sup.Home) || above == named || isActive(sup, above) {
+// The call that started this command has just made its session active.
+func (f Finder) projectsAround(sup *agent.Supervisor, dir string) []string {
+	projects, lately := []string{project.Root(dir)}, time.Now().Add(-24*time.Hour)
+	var named []string
+	if sup.Session != "" {
+		named = sup.Store.ProjectsSince(sup.Session, lately)
+	}
+	for above := range project.Upward(filepath.Dir(projects[0])) {
+		counts := slices.Contains(named, above) || sup.Store.ActiveSince(above, lately)
+		if project.Holds(above, sup.Home) {
+			// A search of the home directory holds up every command in it, so it takes more evidence.
+			counts = counts && slices.ContainsFunc(f.Callers, func(c Caller) bool { return c.Dir == above })
+		} else {
+			counts = counts || hasRepository(above)
+		}
+		if counts {
 			projects = append(projects, above)
 		}
 	}
 	return projects
 }
 
-// isActive reports whether a call was counted in the project's session lately, as the one
-// that started this command was.
-func isActive(sup *agent.Supervisor, root string) bool {
-	info, err := os.Stat(sup.Store.Path(session.Ref{Root: root}))
-	return err == nil && time.Since(info.ModTime()) < 24*time.Hour
+// hasRepository does not ask [project.Root], since a variable can set a ceiling to that search.
+func hasRepository(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git", "HEAD"))
+	return err == nil || errors.Is(err, syscall.ENOTDIR)
 }
 
-// namedProject returns the project of the latest conversation in a named session, or "".
-func namedProject(sup *agent.Supervisor) string {
-	ref := session.Ref{Name: sup.Session}
-	if ref.Name == "" {
-		return ""
-	}
-	st, err := sup.Store.Read(ref)
-	if err == nil {
-		ref.Conversation = st.Session.Latest.ID
-		st, err = sup.Store.Read(ref)
-	}
-	if err != nil {
-		return ""
-	}
-	return st.Root
-}
-
-// outermost sorts paths, and drops those that another one holds.
+// outermost returns the paths in order, without those that another one holds.
 func outermost(paths []string) []string {
 	all := map[string]bool{}
 	for _, path := range paths {
 		all[path] = true
 	}
-	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(path string) bool {
 		for path != "/" {
 			if path = filepath.Dir(path); all[path] {
 				return true

@@ -13,8 +13,7 @@ import (
 	"syscall"
 
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
-	"github.com/pmode/pmode/pkg/internal/sandbox"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 // search looks for the files that patterns name.
@@ -156,7 +155,7 @@ func (s *search) enter(w walk, dir string) {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 	}
 	// These folders are most of a project's files, and hold nobody's own variables.
-	holds := func(project string) bool { return sandbox.Within(dir, project) }
+	holds := func(root string) bool { return project.Holds(dir, root) }
 	if w.envFiles && IsGenerated(filepath.Base(dir), has) && !slices.ContainsFunc(s.projects, holds) {
 		if w.envFiles = false; len(w.spots) == 0 {
 			return
@@ -168,7 +167,7 @@ func (s *search) enter(w walk, dir string) {
 }
 
 func (s *search) hide(path, why string) {
-	if path = session.Resolve(path); !isKernels(path) {
+	if path = project.Resolve(path); !isKernels(path) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.found[path] = why
@@ -177,7 +176,7 @@ func (s *search) hide(path, why string) {
 
 // hideLocked hides the folder that keeps path from being searched. Inside, its owner could unlock it.
 func (s *search) hideLocked(path string) {
-	for path = session.Resolve(path); path != "/"; path = filepath.Dir(path) {
+	for path = project.Resolve(path); path != "/"; path = filepath.Dir(path) {
 		if _, err := os.Lstat(path); err == nil {
 			break
 		}
@@ -187,7 +186,7 @@ func (s *search) hideLocked(path string) {
 
 // isKernels reports whether path lies in a folder of which the sandbox has its own.
 func isKernels(path string) bool {
-	return sandbox.Within("/dev", path) || sandbox.Within("/proc", path) || sandbox.Within("/sys", path)
+	return project.Holds("/dev", path) || project.Holds("/proc", path) || project.Holds("/sys", path)
 }
 
 // leadsToDir tells a link to a Python environment, which is often called .env, from a file.

@@ -7,27 +7,24 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
-// settingsFiles returns the files that Claude Code reads on Linux when it starts in dir,
-// weakest first. A work tree has the local settings of the main one too.
-func settingsFiles(env host.Env, dir string) []string {
+// ruleFiles returns the files that Claude Code takes rules from on Linux. A work tree
+// has the main one's too.
+func ruleFiles(env host.Env, dir string) []string {
 	const managed = "/etc/claude-code/managed-settings"
-	dropIns, _ := filepath.Glob(managed + ".d/*.json") // the pattern is sound
-	return append(slices.Compact([]string{
-		filepath.Join(configDir(env), "settings.json"),
-		filepath.Join(dir, ".claude", "settings.json"),
-		filepath.Join(filepath.Dir(session.Repository(dir)), ".claude", "settings.local.json"),
-		filepath.Join(dir, ".claude", "settings.local.json"),
-		managed + ".json",
-	}), dropIns...)
+	files, _ := filepath.Glob(managed + ".d/*.json") // the pattern is sound
+	files = slices.Concat(files, []string{managed + ".json"},
+		settingsFiles(env, dir), settingsFiles(env, filepath.Dir(project.Repository(dir))))
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // ReadRules implements host.Warden.
 func (Host) ReadRules(env host.Env, dir string) ([]rules.Rule, error) {
 	var found []rules.Rule
-	for _, file := range settingsFiles(env, dir) {
+	for _, file := range ruleFiles(env, dir) {
 		var permissions struct{ Deny, Ask []string }
 		if err := host.ReadSetting(file, &permissions, "permissions"); err != nil {
 			return nil, err

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/agent/mask"
+	"github.com/pmode/pmode/pkg/internal/sandbox"
+	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/text/patch"
+	"github.com/pmode/pmode/pkg/internal/ui"
+)
+
+// An agent pays for every line, so a long list is cut short.
+const maxListed = 20
+
+// maxPatched bounds the memory that a patch takes. A sparse file costs the command nothing.
+const maxPatched = 32 << 20
+
+// tryReport is what try has to say once the command has ended.
+type tryReport struct {
+	spec   sandbox.Spec
+	result *sandbox.Result
+	// own are the changes outside generated folders, and generated counts those in each.
+	own       []sandbox.Change
+	generated map[string]int
+}
+
+func newTryReport(spec sandbox.Spec, result *sandbox.Result, changes []sandbox.Change) tryReport {
+	r := tryReport{spec: spec, result: result, generated: map[string]int{}}
+	changed := map[string]bool{}
+	for _, c := range changes {
+		changed[c.Path] = true
+	}
+	for _, c := range changes {
+		if dir := r.generatedFolder(c.Path, changed); dir != "" {
+			r.generated[dir]++
+		} else {
+			r.own = append(r.own, c)
+		}
+	}
+	return r
+}
+
+// generatedFolder returns the outermost generated folder that path lies in, or "".
+func (r tryReport) generatedFolder(path string, changed map[string]bool) string {
+	var dir string
+	for name := range strings.SplitSeq(filepath.Dir(path), "/") {
+		dir = filepath.Join(dir, name)
+		has := func(marker string) bool {
+			_, err := os.Lstat(filepath.Join(r.spec.Project, dir, marker))
+			return err == nil || changed[dir+"/"+marker]
+		}
+		if dir != "." && (r.generated[dir] > 0 || mask.IsGenerated(name, has)) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// discarded returns the lines that list the changes. Without them, an agent would believe
+// that its sed -i or git commit had worked.
+func (r tryReport) discarded() []string {
+	var lines []string
+	for _, c := range r.own[:min(len(r.own), maxListed)] {
+		verb, f := "modified", c.New
+		if c.Old == nil {
+			verb = "added"
+		} else if c.New == nil {
+			verb, f = "deleted", c.Old
+		}
+		if f.Mode.IsDir() {
+			c.Path += "/"
+		}
+		lines = append(lines, fmt.Sprintf("  %-9s %s", verb, text.Line(c.Path)))
+	}
+	more := len(r.own) - len(lines)
+	for i, dir := range slices.Sorted(maps.Keys(r.generated)) {
+		if i >= maxListed/2 {
+			more += r.generated[dir]
+		} else {
+			lines = append(lines, fmt.Sprintf("  %-9s %s/ (%s)", "in", text.Line(dir), text.Count(r.generated[dir], "file")))
+		}
+	}
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more", more))
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return append([]string{"pmode try: these changes to the project were discarded:"}, lines...)
+}
+
+// hints returns the lines that tell where a failure may be the sandbox's doing.
+func (r tryReport) hints() (lines []string) {
+	for _, obstacle := range r.result.Obstacles {
+		lines = append(lines, "pmode try: "+hint(obstacle))
+	}
+	var hidden []string
+	for _, path := range r.spec.Hidden {
+		if name, ok := strings.CutPrefix(path, r.spec.Project+"/"); ok {
+			hidden = append(hidden, name)
+		}
+	}
+	if r.result.Status != 0 && len(hidden) > 0 {
+		lines = append(lines, "pmode try: these may hold secrets, and were empty inside: "+text.Line(text.Cut(strings.Join(hidden, ", "), 200)))
+	}
+	return lines
+}
+
+func hint(o sandbox.Obstacle) string {
+	switch o {
+	case sandbox.NoNetwork:
+		return "the command tried to use the network, and there is none inside. What it downloads has to be fetched outside first."
+	case sandbox.NoServer:
+		return "a connection to localhost was refused. Servers that run outside cannot be reached; start one in the same command."
+	case sandbox.NoSpace:
+		return "the command ran out of space, since all that it writes is kept in memory. --space SIZE gives it more."
+	case sandbox.NoRename:
+		return "inside, a folder that existed before cannot be renamed, nor a file be linked into or out of the project. mv and cp work."
+	case sandbox.ForeignOwner:
+		return "inside, a file cannot be written if it, or a folder above it, has another owner or group than yours."
+	}
+	return "inside, hidden files, /proc, /sys, and large files in a folder with a mount below it are read-only."
+}
+
+// printPatch leaves generated folders out: git apply refuses a patch for .git, and nobody reads one for the rest.
+func (a *app) printPatch(r tryReport) error {
+	var errs []error
+	for _, c := range r.own {
+		before, errBefore := patchFile(c.Old)
+		after, errAfter := patchFile(c.New)
+		var b strings.Builder
+		err := errors.Join(errBefore, errAfter)
+		if err == nil && (before != nil || after != nil) {
+			err = patch.Write(&b, c.Path, before, after)
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", c.Path, err))
+		} else if ui.IsTerminal(a.stdout) {
+			fmt.Fprint(a.stdout, text.Block(b.String()))
+		} else {
+			fmt.Fprint(a.stdout, b.String())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// patchFile returns nil for a folder too, since git has no word for an empty one.
+func patchFile(f *sandbox.File) (*patch.File, error) {
+	switch {
+	case f == nil || f.Mode.Type() == fs.ModeDir:
+		return nil, nil
+	case f.Size > maxPatched:
+		return nil, errors.New("it is larger than 32 MiB")
+	}
+	content, err := f.Read()
+	return &patch.File{Mode: f.Mode, Content: content}, err
+}

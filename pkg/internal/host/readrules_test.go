@@ -1,0 +1,26 @@
+package host
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWiden(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"key?.txt": "key*.txt", "*.[pP]em": "*.*em", "a.{pem,key}": "a.*", "${HOME}/a": "~/a", `\[a\]`: "[a]", "a[": "a[", `a\`: `a\`,
+	} {
+		if got := Widen(pattern); got != want {
+			t.Errorf("Widen(%q) = %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+func FuzzWiden(f *testing.F) {
+	f.Add(`a?/[b]{c,d}\`)
+	f.Fuzz(func(t *testing.T, pattern string) {
+		got := Widen(pattern)
+		if len(got) > len(pattern) || !strings.ContainsAny(pattern, `?[{\`) && got != pattern {
+			t.Errorf("Widen(%q) = %q", pattern, got)
+		}
+	})
+}

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"flag"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func (s Spot) reaches(path string) bool {
+	rest, ok := below(fold(s.Dir), fold(path))
+	return ok && s.Names(rest, false)
+}
+
+// What is hidden inside `pmode try` must be what the gate would not let be read.
+func TestSpotNamesWhatTheGateForbids(t *testing.T) {
+	place := Place{Root: "/a/b", Home: "/a"}
+	join := func(t *rapid.T, parts ...string) string {
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 4).Draw(t, "parts"), "/")
+	}
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		pattern := rapid.SampledFrom([]string{"", "/", "~/", "./"}).Draw(t, "start") + join(t, "a", "B", "*", "**", "*.k", "..")
+		for range 20 {
+			path := "/" + join(t, "a", "b", "A", "x.k")
+			_, _, forbidden := place.Reached([]Glob{{Raw: pattern}}, []File{place.locate(path)})
+			if spot := place.Spot(pattern); spot.reaches(path) != forbidden {
+				t.Fatalf("%s is %+v, but for %s the gate says %v", pattern, spot, path, forbidden)
+			}
+		}
+	})
+}
+
+func TestReadSpots(t *testing.T) {
+	for raw, want := range map[string][]Spot{
+		"read(./a)":        {{Dir: "/P/a"}},
+		"Read(/a/*.k)":     {{"/a", "/*.k"}, {"/P/a", "/*.k"}},
+		"Read(//**/.env)":  {{"", "/**/.env"}},
+		"read(a)":          {{"", "*/a"}},
+		"*(~/a)":           {{Dir: "/H/a"}},
+		"read":             {{Dir: "/"}},
+		"read(a":           {{Dir: "/"}},
+		"(":                {{Dir: "/"}},
+		"edit(a)":          nil,
+		"bash(cat secret)": nil,
+	} {
+		if got := (Place{Root: "/P", Home: "/H"}).ReadSpots(Rule{Raw: raw}); !slices.Equal(got, want) {
+			t.Errorf("%s: %+v, want %+v", raw, got, want)
+		}
+	}
+}
