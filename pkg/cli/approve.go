@@ -13,12 +13,17 @@ func newApproveCmd(a *app) *cobra.Command {
 	var always bool
 	cmd := &cobra.Command{
 		Use:   "approve [ID]",
-		Short: "Let a call that was blocked for want of a prompt pass once",
+		Short: "Let a blocked call pass once",
 		Long: `Let a call pass once that was blocked because nobody could be asked. The block's
 message names the id, which may be left out if only one call is waiting.
 
 An approval lasts 10 minutes and holds for that conversation, tool, directory and
-command or set of files. It never lifts plan mode, a deny rule or a hard-deny check.`,
+command or set of files.
+
+It can also lift three kinds of block: an unknown command in plan mode, a change to
+a host's settings inside the project, and a certificate check turned off. It then
+holds for the call's exact input, which "pmode status" shows, and has no --always.
+Nothing lifts any other block.`,
 		Example: `  pmode approve k3xq7a
   pmode approve --always`,
 		Args:              argCount(0, 1),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/turn/control"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )
 
@@ -23,7 +24,7 @@ func (a *app) runPlanReview(ctx context.Context) error {
 		return errors.New("reviewing needs a terminal: use `pmode plan show`, then `pmode plan execute` or `pmode plan refine FEEDBACK`")
 	}
 	a.print("%s\n", strings.Join(p.Checklist(), "\n"))
-	choice, err := terminal.Select(ctx, "What next?", "", menu(agent.PlanChoices()), agent.ChoiceExecute)
+	choice, err := terminal.Select(ctx, "What next?", "", menu(agent.PlanChoices()), control.Execute)
 	if err != nil {
 		return cancelled(err)
 	}
@@ -32,9 +33,9 @@ func (a *app) runPlanReview(ctx context.Context) error {
 		return errors.New("the plan changed while it was being reviewed: review it again")
 	}
 	switch choice {
-	case agent.ChoiceExecute:
+	case control.Execute:
 		return a.runPlanExecute(ctx, string(mode.Auto))
-	case agent.ChoiceRefine:
+	case control.Refine:
 		return a.runPlanRefine(ctx, nil)
 	}
 	return a.changePlanIn(ctx, s, agent.Stay)

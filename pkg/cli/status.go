@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
@@ -14,7 +13,19 @@ func newStatusCmd(a *app) *cobra.Command {
 	var short bool
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Show the mode, follow-ups, plan progress and guard counters",
+		Short: "Show what each conversation's next call will meet",
+		Long: `Show the mode, who asks, follow-ups, plan progress and the guard's counters: for
+each conversation of the last day, then for new ones and Makefiles. Calls that wait
+for approval come last. A host's own mode is shown as it was at the last prompt or call.
+
+The short line, also in a host's footer, reads like "auto ↻3/20 ☑ 2/5 AM ● a:12 d:2":
+
+  auto        the mode; "(done)" follows it once follow-ups are stopped
+  ↻3/20       follow-ups sent since your last prompt, and their cap
+  ☑ 2/5       steps of the plan that are done
+  AM ●        the guard is on; ○ is off
+  a:12 d:2    calls that it let through, and blocked
+  ca:5 cd:1   calls that the reviewer allowed, and denied`,
 		Example: `  pmode status
   PS1='[$(pmode status --short)] \$ '`,
 		Args:              argCount(0, 0),
@@ -30,69 +41,41 @@ func (a *app) runStatus(short bool) error {
 	if err != nil {
 		return err
 	}
-	status := agent.NewStatus(st)
-	return a.report(status, func() {
+	if short && !a.json && st.Conversation == nil {
+		a.print("%s", agent.NewStatus(st).Short()) // a shell prompt should not wait for the conversations
+		return nil
+	}
+	o := s.Overview(s.ref, st)
+	return a.report(o, func() {
 		if short {
-			a.print("%s", status.Short())
+			a.print("%s", o.Short())
 			return
 		}
-		a.printStatus(st, status)
-		if st.Conversation == nil {
-			a.printConversations(s.Conversations(s.ref, st))
+		a.print("%s", agent.Row("Session", text.Line(o.Session)))
+		a.printConversations(o.Conversations)
+		a.print("%s", strings.Join(o.Rows(), "\n"))
+		if len(o.Approvals) > 0 {
+			a.print("\n%s", agent.WaitingTitle)
+		}
+		for _, w := range o.Approvals {
+			a.print("%s", w)
 		}
 	})
 }
 
-func (a *app) printStatus(st *session.State, s agent.Status) {
-	row := func(label, format string, args ...any) { a.print("%-13s %s", label+":", fmt.Sprintf(format, args...)) }
-
-	row("Session", "%s", text.Line(s.Session))
-	origin := ""
-	switch {
-	case st.Override != "":
-		origin = ", from PMODE_MODE"
-	case s.Inherited:
-		origin = ", inherited"
-	}
-	row("Mode", "%s%s (%s)", s.Mode, origin, s.Mode.Summary())
-
-	followUps := fmt.Sprintf("at most %d", s.AutoDepth)
-	if s.AutoDepth == 0 {
-		followUps = "no cap"
-	}
-	if s.Conversation != "" {
-		followUps = fmt.Sprintf("%d sent, %s", s.FollowUps, followUps)
-	}
-	if s.Done {
-		followUps += "; stopped by `done`"
-	}
-	row("Follow-ups", "%s", followUps)
-
-	if p := s.Plan; p != nil {
-		row("Plan", "%s, %d of %s done", p.Status, p.Done, text.Count(p.Total, "step"))
-	} else {
-		row("Plan", "none")
-	}
-
-	g, state := s.Guard, "on"
-	if !g.Enabled {
-		state = "off"
-	}
-	row("Guard", "%s; %d checked, %d blocked", state, g.Checked, g.Blocked)
-	if g.Reviewer != "" {
-		row("Reviewer", "%s; %d allowed, %d denied", text.Line(g.Reviewer), g.ReviewerAllowed, g.ReviewerDenied)
-	}
-}
-
-func (a *app) printConversations(conversations []*session.State) {
+func (a *app) printConversations(conversations []agent.Status) {
 	const most = 5
 	if len(conversations) > 0 {
 		a.print("\nConversations, most recent first:")
 	}
 	for _, c := range conversations[:min(len(conversations), most)] {
-		a.print("  %s  %-8s %s", text.Line(c.Conversation.ID), c.Conversation.Host, agent.NewStatus(c).Short())
+		a.print("  %s  %s  %s", text.Line(c.Conversation), c.Host, c.Meaning())
+		a.print("      %s\n      %s", agent.Row("Active", agent.Ago(c.Active)), strings.Join(c.Details(), "\n      "))
 	}
 	if len(conversations) > most {
 		a.print("  and %d more: see `pmode session list`", len(conversations)-most)
+	}
+	if len(conversations) > 0 {
+		a.print("\nFor new conversations and Makefiles:")
 	}
 }

@@ -37,7 +37,7 @@ func SwitchMode(name string) (Action, error) {
 		}
 		executing := len(openSteps(st)) > 0
 		st.SetMode(m)
-		r.say("Mode: %s (%s).", m, m.Summary())
+		r.say("%s", modeLine(st))
 		if executing && m == mode.Plan {
 			r.say("The plan's execution has stopped; its progress is kept.")
 		}

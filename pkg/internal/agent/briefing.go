@@ -23,11 +23,14 @@ func briefing(st *session.State) string {
 		b = "You are in plan mode. Read and search freely; edits, writes and commands that change anything are blocked. " +
 			"When you know what to do, end your answer with a line \"Plan:\" and the steps as a numbered list. " +
 			"The user decides whether it is executed."
+		if st.Override == "" {
+			b += " Their saying so does not end plan mode: if they agree, ask them to send `pmode execute`."
+		}
 	case mode.Auto:
 		b = "You are in auto mode. Calls run without asking, unless a guard blocks them. " +
 			"Keep working until the task is finished, then say that it is done."
 	default:
-		b = "You are in default mode. Reads and read-only commands run freely; the user approves other calls."
+		b = "You are in default mode. Reads and read-only commands run freely; other calls may need the user's approval."
 	}
 	if p := st.Plan(); p.Status == plan.Executing {
 		b += "\n\nYou are executing an approved plan. " + describeOpenSteps(p)
@@ -63,6 +66,9 @@ func blockMessage(d gate.Decision, instead string) string {
 func advice(st *session.State, d gate.Decision) string {
 	agent := st.Conversation != nil
 	switch {
+	case d.Kind == gate.KindPlan && agent && st.Override == "" && st.Plan().Status == plan.Proposed:
+		return "If the user has agreed to your plan, stop and ask them to send `pmode execute`, which ends plan mode. " +
+			"Otherwise put this change in your plan."
 	case d.Kind == gate.KindPlan && agent:
 		return "Stay with reads and read-only commands, and put this change in your plan."
 	case d.Kind == gate.KindPlan && st.Override != "":
@@ -85,4 +91,13 @@ func approvalAdvice(st *session.State, d gate.Decision, id string) string {
 		return s + ". For unattended runs, set PMODE_MODE=auto."
 	}
 	return s + ". PMODE_MODE=auto would not spare this approval."
+}
+
+// liftAdvice adds that the user can lift a block.
+func liftAdvice(st *session.State, id string) string {
+	if st.Conversation == nil {
+		return fmt.Sprintf("`pmode approve %s` lets it pass once.", id)
+	}
+	return fmt.Sprintf("If you cannot do without it, ask the user to send or run `pmode approve %s`; "+
+		"then repeat the call once, with exactly the same input.", id)
 }

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
@@ -29,6 +30,9 @@ func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 			State:    s.Store.Dir,
 			Controls: append(s.Loader(st.Root).Paths(), s.Controls...),
 		},
+	}
+	if st.AllowsEdits() {
+		g.Allow = slices.Concat(g.Allow, editRules())
 	}
 	if model := hostConfig(st).Reviewer().Model; model != "" {
 		g.Review = unreviewed("the reviewer, " + model + ", would decide")
@@ -80,6 +84,9 @@ func (e Call) handle(ctx context.Context, v visit) (Reply, error) {
 	if err != nil {
 		r = unrecorded(j.decision, err)
 	}
+	if r.Outcome == gate.Allow && j.leavesAllowed(r.Decision) {
+		r.Deferred = true
+	}
 	if r.Outcome == gate.Block && r.Message == "" {
 		r.Message = blockMessage(r.Decision, advice(j.st, r.Decision))
 	}
@@ -113,8 +120,11 @@ func (j *judgement) settle(ctx context.Context) Action {
 		if st.Mode() != j.st.Mode() && r.Outcome != gate.Block {
 			r.Decision = j.decide(ctx, st, &Answer{Reason: "the mode changed while the call was being checked"}, nil)
 		}
-		if r.Outcome == gate.Ask {
+		switch {
+		case r.Outcome == gate.Ask:
 			j.resolve(st, r)
+		case r.Outcome == gate.Block && r.Liftable:
+			j.lift(st, r)
 		}
 		return nil
 	}

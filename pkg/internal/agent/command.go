@@ -3,43 +3,35 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent/inspect"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/text"
 	"github.com/pmode/pmode/pkg/internal/turn/control"
 )
 
 func (e Command) handle(ctx context.Context, v visit) (Reply, error) {
 	arg := strings.TrimSpace(e.Arg)
-	var action Action
-	var err error
-	if e.Name == "automode" {
-		if verb, name, _ := strings.Cut(arg, " "); verb == "model" {
-			return v.chooseModel(ctx, strings.TrimSpace(name))
-		}
-		action, err = v.parseGuardCommand(arg)
-	} else {
-		action, err = parseCommand(e.Name, arg)
+	if verb, name, _ := strings.Cut(arg, " "); e.Name == control.Automode && verb == "model" {
+		return v.chooseModel(ctx, strings.TrimSpace(name))
 	}
+	action, err := v.parseCommand(e.Name, arg)
 	if err != nil {
 		return Reply{}, err
 	}
 	return v.apply(ctx, action)
 }
 
-// parseCommand covers the control prompts, and the commands that only a host's
-// own UI can send.
-func parseCommand(name, arg string) (Action, error) {
+// parseCommand returns the action for a control prompt, or for a command of a host's own UI.
+func (s *Supervisor) parseCommand(name, arg string) (Action, error) {
 	switch name {
 	case control.Default, control.Plan, control.Auto:
-		if arg != "" {
-			return nil, fmt.Errorf("%s takes no argument: switch first, then send the prompt", name)
-		}
-		return SwitchMode(name)
-	case "mode":
+		return switchAndSend(name, arg)
+	case control.Mode:
 		if arg == "" {
 			return offerModes, nil
 		}
@@ -50,28 +42,48 @@ func parseCommand(name, arg string) (Action, error) {
 		}
 		return SetDepth(arg)
 	case control.Done:
+		if arg != "" {
+			return nil, errors.New("done takes no argument, so nothing was done")
+		}
 		return Done, nil
 	case control.Status:
-		return func(st *session.State, r *Reply) error {
-			r.say("%s", NewStatus(st).Short())
-			sayChecklist(st.Plan(), r)
-			return nil
-		}, nil
+		return showStatus, nil
 	case control.Approve:
 		return Approve(arg, nil), nil
 	case control.Execute:
 		m, err := mode.Parse(cmp.Or(arg, string(mode.Auto)))
 		return Execute(m), err
-	case ChoiceStay:
+	case control.Stay:
 		return Stay, nil
-	case ChoiceRefine:
+	case control.Refine:
 		return Refine(arg), nil
+	case control.Automode:
+		return s.parseGuardCommand(arg)
+	case "", "help":
+		return showHelp, nil
 	}
-	return nil, fmt.Errorf("%q is not one of pmode's commands", name)
+	return nil, fmt.Errorf("%q is not one of pmode's commands, which are:\n%s", text.Cut(name, 40), control.Help())
+}
+
+// switchAndSend returns the action that selects a mode, and passes any prompt on to the model.
+func switchAndSend(name, prompt string) (Action, error) {
+	switchMode, err := SwitchMode(name)
+	if prompt == "" {
+		return switchMode, err
+	}
+	return func(st *session.State, r *Reply) error {
+		r.Send = strings.ReplaceAll(prompt, "\r\n", "\n")
+		return cmp.Or(switchMode(st, r), newTurn(st, r))
+	}, err
+}
+
+func showHelp(st *session.State, r *Reply) error {
+	r.say("%s\n\n%s", modeLine(st), control.Help())
+	return nil
 }
 
 func offerModes(st *session.State, r *Reply) error {
-	r.say("Mode: %s (%s).", st.Mode(), st.Mode().Summary())
+	r.say("%s", modeLine(st))
 	r.Choices = ModeChoices()
 	return nil
 }

@@ -17,7 +17,8 @@ type Event interface {
 // Start says that a conversation begins, or is resumed by a new process.
 type Start struct {
 	Restore
-	Mode string // given on the host's command line
+	Mode    string // given on the host's command line
+	Cleared bool   // it takes the place of one that the user has just cleared
 }
 
 // Restore says that the conversation's history was reloaded, rewound or compacted.
@@ -37,6 +38,8 @@ type Call struct {
 	call.Call
 	// Answer is what the user said to the Dialog about this call.
 	Answer *Answer
+	// Remembered says that the host has a saved "don't ask again" for this very tool.
+	Remembered bool
 	// Served is set when the call goes to pmode's MCP server.
 	Served *Served
 	// History is the conversation so far. Only the reviewer reads it.
@@ -76,6 +79,8 @@ type Answer struct {
 	Choice string `json:"choice"` // a Choice's value; any other blocks
 	// Reason repeats the ask's, so that the reviewer is not consulted twice.
 	Reason string `json:"reason"`
+	// Text is what the user wants the model to know about a block.
+	Text string `json:"text"`
 }
 
 // Served identifies a call of one of pmode's tools, as both a hook and the MCP

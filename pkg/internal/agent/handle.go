@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -55,12 +54,14 @@ func (v visit) pass(st *session.State, actions ...Action) (Reply, error) {
 func (v visit) complete(actions []Action) Action {
 	return func(st *session.State, r *Reply) error {
 		v.enter(st)
+		before := st.Mode()
 		for _, action := range actions {
 			if err := action(st, r); err != nil {
 				return err
 			}
 		}
 		if st.Conversation != nil {
+			v.showMode(st, before, r)
 			r.View = newView(st)
 			v.brief(st.Conversation, r)
 			v.notify(st.Conversation, r)
@@ -76,6 +77,30 @@ func (v visit) enter(st *session.State) {
 	}
 	if c := st.Conversation; c != nil {
 		c.Host, c.Log = cmp.Or(v.from.Host, c.Host), cmp.Or(v.from.Log, c.Log)
+		v.observe(&c.Seen)
+	}
+}
+
+// showMode tells the user of a switch that they did not make here: a plan's end, or one made elsewhere.
+func (v visit) showMode(st *session.State, before mode.Mode, r *Reply) {
+	seen, switched := &st.Conversation.Seen.Mode, st.Mode() != before
+	if st.Override != "" {
+		return
+	}
+	prompt, _ := v.event.(Prompt)
+	switch v.event.(type) {
+	case Text, Stop, Tool:
+		if switched && !v.from.can(Menu) { // a host with menus shows the mode itself
+			r.say("Auto mode has ended with the plan. %s", modeLine(st))
+		}
+	case Start, Restore, Command:
+		*seen = st.Mode()
+	}
+	if prompt.FromUser && !prompt.isControl() && *seen != "" && *seen != st.Mode() {
+		r.say("%s It was switched outside this conversation.", modeLine(st))
+	}
+	if prompt.FromUser || switched {
+		*seen = st.Mode()
 	}
 }
 
@@ -84,10 +109,10 @@ func (v visit) enter(st *session.State) {
 func (v visit) brief(c *session.Conversation, r *Reply) {
 	digest := session.Digest(r.View.Briefing)
 	due := v.from.can(Brief) && digest != c.Told
-	switch v.event.(type) {
+	switch e := v.event.(type) {
 	case Call, Refresh, Accept:
 	case Prompt:
-		due = !r.Handled
+		due = r.Send != "" || !e.isControl()
 	case Stop:
 		due = due && r.Send != ""
 	default:
@@ -118,56 +143,6 @@ func (e Propose) handle(ctx context.Context, v visit) (Reply, error) {
 
 func (e Accept) handle(ctx context.Context, v visit) (Reply, error) {
 	return v.apply(ctx, accept(string(e)))
-}
-
-func (e Restore) handle(ctx context.Context, v visit) (Reply, error) { return v.apply(ctx, e.restore) }
-
-func (e Restore) restore(st *session.State, r *Reply) error {
-	if st.Conversation == nil {
-		return errors.New("the event names no conversation")
-	}
-	st.Conversation.Told = "" // the model may have lost it
-	if e.Snapshot != nil {
-		planToBeSafe(st, r, st.Restore(*e.Snapshot))
-	}
-	return nil
-}
-
-func (e Start) handle(ctx context.Context, v visit) (Reply, error) {
-	return v.apply(ctx, e.restore, func(st *session.State, r *Reply) error {
-		m, err := v.startMode(e.Mode)
-		if planToBeSafe(st, r, err); m != "" {
-			st.SetMode(m)
-		}
-		announce(st, v.load(st), r)
-		return nil
-	})
-}
-
-// planToBeSafe switches to plan mode if an error hides which mode the user wanted.
-func planToBeSafe(st *session.State, r *Reply, err error) {
-	if err != nil {
-		st.SetMode(mode.Plan)
-		r.say("Plan mode is on to be safe, because %v.", err)
-	}
-}
-
-// announce tells the user whatever they might not expect of a new conversation.
-func announce(st *session.State, broken string, r *Reply) {
-	if m := st.Mode(); m != mode.Default && st.InheritsMode() {
-		r.say("This conversation inherits %s mode: %s.", m, m.Summary())
-	}
-	if !st.Guard() {
-		r.say("The guard is off. `pmode automode on` turns it back on.")
-	}
-	switch n := len(st.Config.Diagnostics); {
-	case st.Config.Broken() != "":
-		r.say("Only reads pass: %s", broken)
-	case broken != "":
-		r.say("The config from before stays in force: %s", broken)
-	case n > 0:
-		r.say("pmode's config has %s. `pmode doctor` lists them.", text.Count(n, "problem"))
-	}
 }
 
 // say adds a line to the notice.

@@ -9,22 +9,16 @@ import (
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/turn/control"
 	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
-// What the user can do with a new plan. Each is also a command.
-const (
-	ChoiceExecute = "execute"
-	ChoiceStay    = "stay"
-	ChoiceRefine  = "refine"
-)
-
-// PlanChoices is the menu for a new plan.
+// PlanChoices is the menu for a new plan. Each value is also a command.
 func PlanChoices() []Choice {
 	return []Choice{
-		{ChoiceExecute, "Execute the plan"},
-		{ChoiceStay, "Stay in plan mode"},
-		{ChoiceRefine, "Refine the plan"},
+		{control.Execute, "Execute the plan"},
+		{control.Stay, "Stay in plan mode"},
+		{control.Refine, "Refine the plan"},
 	}
 }
 
@@ -72,6 +66,9 @@ func accept(document string) Action {
 			return nil // there was nothing to approve
 		}
 		st.Override = ""
+		if c := st.Conversation; c != nil {
+			c.Seen.Planning = false
+		}
 		if len(steps) > 0 {
 			st.SetPlan(plan.Plan{Status: plan.Proposed, Steps: steps})
 		}

@@ -18,18 +18,16 @@ func (e Prompt) handle(ctx context.Context, v visit) (Reply, error) {
 	if !ok {
 		return v.apply(ctx, newTurn)
 	}
-	action, err := parseCommand(verb, arg)
-	if err != nil {
-		return Reply{Handled: true}, err
-	}
-	r, err := v.apply(ctx, action, func(_ *session.State, r *Reply) error {
-		r.Handled = r.Send == ""
-		return nil
-	})
+	r, err := Command{verb, arg}.handle(ctx, v)
 	// The prompt itself starts the turn, so what would be sent goes along with it.
+	r.Handled = r.Send == ""
 	r.Context, r.Send = strings.TrimSpace(r.Context+"\n\n"+r.Send), ""
-	r.Handled = r.Handled || err != nil
 	return r, err
+}
+
+func (e Prompt) isControl() bool {
+	_, _, ok := control.Parse(e.Text)
+	return ok && e.FromUser
 }
 
 // newTurn is the action for whatever the user does that sets the model to work.

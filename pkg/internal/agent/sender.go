@@ -13,6 +13,8 @@ type Sender struct {
 	// Dir is the host's working directory when the conversation starts. It selects
 	// the project, and is ignored from then on.
 	Dir string
+	// Process identifies the running host, if it can: it stays the same when a conversation is cleared.
+	Process string
 	// Log says where the host wants the decision log.
 	Log session.LogLocation
 	// Planning says that the host's own plan mode is on. It counts as pmode's.
@@ -35,6 +37,7 @@ const (
 	Menu                       // let the user pick one of the commands in Choices
 	Ask                        // put Message to the user, and keep the answer to itself
 	Dialog                     // offer Choices for a call, then repeat the call with the Answer
+	Allow                      // run an allowed call without checks of its own, unless the reply is Deferred
 )
 
 func (s Sender) can(a Ability) bool { return s.Abilities&a != 0 }
@@ -42,21 +45,21 @@ func (s Sender) can(a Ability) bool { return s.Abilities&a != 0 }
 // Checks says what the host, in its present mode, does with a call that pmode leaves to it.
 type Checks int
 
-// The checks.
+// The checks. The zero Checks is that of a host which does not say, and counts as Unchecked.
 const (
-	Unchecked Checks = iota // it may just run the call
-	Prompts                 // it asks, unless the user has told it not to
+	Unchecked Checks = iota + 1 // it just runs the call
+	Rules                       // its rules or its sandbox decide, and may well let the call run
+	Prompts                     // it asks, unless the user has told it not to
+	Reviews                     // a safety check of its own decides
 )
 
-// Asking is the user's choice of who puts default mode's prompt.
+// Asking is the user's choice of who puts default mode's prompt. Each is also a flag's name.
 type Asking string
 
-// The choices.
+// The choices. Hooks that were installed before there was one have none.
 const (
-	// AskUnlessPrompted leaves the prompt only to a host that is sure to put it.
 	AskUnlessPrompted Asking = ""
+	AskUnlessChecked  Asking = "host-asks"
+	AskAlways         Asking = "ask"
 	AskNever          Asking = "no-ask"
 )
-
-// hostAsks reports whether default mode's prompt is left to the host.
-func (s Sender) hostAsks() bool { return s.Asking == AskNever || s.Checks == Prompts }

@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
@@ -12,16 +13,20 @@ import (
 
 // Status is the state in force, as `pmode status --json` prints it.
 type Status struct {
-	Session      string      `json:"session"`
-	Conversation string      `json:"conversation,omitempty"`
-	Mode         mode.Mode   `json:"mode"`
-	Inherited    bool        `json:"inherited,omitzero"` // the mode is the session's
-	AutoDepth    int         `json:"autoDepth"`
-	FollowUps    int         `json:"followUps"`
-	Done         bool        `json:"done"`
-	Plan         *PlanStatus `json:"plan,omitempty"`
-	Guard        GuardStatus `json:"guard"`
+	Session      string        `json:"session"`
+	Conversation string        `json:"conversation,omitempty"`
+	Host         string        `json:"host,omitempty"`
+	Active       time.Time     `json:"active,omitzero"` // only in an Overview
+	Mode         mode.Mode     `json:"mode"`
+	Asker        session.Asker `json:"asker,omitempty"`
+	Inherited    bool          `json:"inherited,omitzero"` // the mode is the session's
+	AutoDepth    int           `json:"autoDepth"`
+	FollowUps    int           `json:"followUps"`
+	Done         bool          `json:"done"`
+	Plan         *PlanStatus   `json:"plan,omitempty"`
+	Guard        GuardStatus   `json:"guard"`
 	tally        gate.Tally
+	meaning      string
 }
 
 // PlanStatus is how far a plan has come.
@@ -51,9 +56,11 @@ func NewStatus(st *session.State) Status {
 		Done:      st.Done(),
 		Guard:     GuardStatus{st.Guard(), t.Checked, t.Blocked, hostConfig(st).Reviewer().Model, t.ReviewerAllowed, t.ReviewerDenied},
 		tally:     t,
+		meaning:   meaning(st),
 	}
 	if c := st.Conversation; c != nil {
 		s.Conversation, s.Inherited, s.FollowUps = c.ID, st.InheritsMode(), c.Turn.FollowUps
+		s.Host, s.Asker = c.Host, c.Seen.Asker
 	}
 	if p := st.Plan(); len(p.Steps) > 0 {
 		s.Plan = &PlanStatus{Status: p.Status}

@@ -13,6 +13,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
@@ -27,11 +28,10 @@ func (Host) Refuse(payload []byte, message string) any { return wire.Refuse(payl
 
 type payload struct {
 	wire.Input
-	PermissionMode string          `json:"permission_mode"`
-	ToolResponse   json.RawMessage `json:"tool_response"`
-	Delta          string          `json:"delta"`
-	Server         server          `json:"mcp_server"`
-	Tasks          []task          `json:"background_tasks"`
+	ToolResponse json.RawMessage `json:"tool_response"`
+	Delta        string          `json:"delta"`
+	Server       server          `json:"mcp_server"`
+	Tasks        []task          `json:"background_tasks"`
 	// Workspace comes only with the status line's input, which names no event.
 	Workspace *struct {
 		Project string `json:"project_dir"`
@@ -61,7 +61,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	case "SessionStart":
 		out = x.Inform(x.send(x.Started()))
 	case "UserPromptSubmit":
-		out = x.Prompted(x.send(agent.Prompt{Text: x.Prompt, FromUser: x.Subagent == "" && !fromHost(x.Prompt)}))
+		out = x.Prompted(x.send(agent.Prompt{Text: x.Prompt, FromUser: x.fromUser()}))
 	case wire.PreToolUse:
 		out = x.gate()
 	case "PostToolUse":
@@ -73,7 +73,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 			x.Handle(x.sender(0), agent.Text(x.Delta))
 		}
 	case "Stop":
-		out = wire.Stopped(x.send(agent.Stop{Text: x.LastText, Waiting: slices.Contains(x.Tasks, task{"running"})}))
+		out = x.stop()
 	}
 	return out.Reply(), nil
 }
@@ -81,8 +81,22 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 func (x exchange) send(e agent.Event) agent.Reply { return x.Handle(x.sender(wire.Speaks), e) }
 
 func (x exchange) sender(abilities agent.Ability) agent.Sender {
-	from := x.Sender(abilities)
-	from.Dir, from.Planning = x.project(), x.PermissionMode == "plan"
+	from := x.Sender(abilities | agent.Allow)
+	from.Dir, from.Process, from.Planning = x.project(), x.Getenv("CLAUDE_PID"), x.Mode == "plan"
+	if x.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0" {
+		from.Abilities |= agent.Ask
+	}
+	switch x.Mode {
+	case "":
+	case "default", "plan": // with nobody there to ask, it refuses
+		from.Checks = agent.Prompts
+	case "acceptEdits", "dontAsk":
+		from.Checks = agent.Rules
+	case "auto":
+		from.Checks = agent.Reviews
+	default:
+		from.Checks = agent.Unchecked
+	}
 	return from
 }
 
@@ -96,13 +110,13 @@ func (x exchange) gate() wire.Output {
 	}
 
 	from := x.sender(wire.Speaks)
-	if x.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0" {
-		from.Abilities |= agent.Ask
-	}
-	// In its own default mode Claude Code asks about commands, edits, fetches and MCP tools,
-	// and its prompt can also remember the answer. With nobody there, it refuses instead.
-	if x.PermissionMode == "default" && (e.Kind != call.Unknown || strings.HasPrefix(x.Tool, "mcp__")) {
-		from.Checks = agent.Prompts
+	if strings.HasPrefix(x.Tool, "mcp__") {
+		// This is where "don't ask again" is saved.
+		var allowed []string
+		host.ReadSettings(localSettings(project.Root(x.project()))).Get(&allowed, "permissions", "allow")
+		e.Remembered = slices.Contains(allowed, x.Tool)
+	} else if e.Kind == call.Unknown && from.Checks == agent.Prompts {
+		from.Checks = agent.Rules // it runs some of its own tools unasked
 	}
 
 	r := x.Handle(from, e)
@@ -112,14 +126,23 @@ func (x exchange) gate() wire.Output {
 		return out.Permit("ask", r.Message)
 	case r.Outcome != gate.Allow:
 		return out.Permit("deny", r.Message)
-	case e.Served == nil && (r.Deferred || e.Kind.Reads() || e.Kind == call.Meta):
-		// An allow would lift Claude Code's prompt for reads outside the project.
+	case r.Deferred:
 		if x.Tool == exitPlanMode {
 			x.send(agent.Propose(planIn(x.ToolInput))) // Claude Code shows the plan itself
 		}
 		return out
 	}
 	return out.Permit("allow", "[pmode] "+r.Reason)
+}
+
+// stop continues a turn by giving context, since Claude Code shows a block as a hook's problem.
+func (x exchange) stop() wire.Output {
+	out := wire.Stopped(x.send(agent.Stop{Text: x.LastText, Waiting: slices.Contains(x.Tasks, task{"running"})}))
+	if out.Decision != "" {
+		out.Specific = wire.Specific{Event: x.Event, Context: out.Reason}
+		out.Decision, out.Reason = "", ""
+	}
+	return out
 }
 
 func (x exchange) statusLine() (any, error) {
@@ -134,9 +157,11 @@ func (x exchange) statusLine() (any, error) {
 	return host.Line("pmode: failing, see `pmode doctor`"), nil
 }
 
-// fromHost reports whether Claude Code wrote a prompt itself. No field says so.
-func fromHost(prompt string) bool {
-	return strings.HasPrefix(strings.TrimSpace(prompt), "<task-notification>")
+// fromUser reports whether the user wrote the prompt, and not a subagent, a timer or Claude Code
+// itself. It does not always name the source.
+func (x exchange) fromUser() bool {
+	return x.Subagent == "" && slices.Contains([]string{"", "user", "sdk"}, x.Source) &&
+		!strings.HasPrefix(strings.TrimSpace(x.Prompt), "<task-notification>")
 }
 
 func planIn(object json.RawMessage) string {

@@ -77,7 +77,7 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 // call lets Claude Code's own plan mode save its plan.
 func (x exchange) call() call.Call {
 	c := translate(x.Env, x.Tool, x.Dir, x.ToolInput)
-	if x.PermissionMode != "plan" || !c.Kind.Writes() {
+	if x.Mode != "plan" || !c.Kind.Writes() {
 		return c
 	}
 	folders := []string{plansDir(x.Env)}
@@ -94,10 +94,12 @@ func (x exchange) call() call.Call {
 
 func plansDir(env host.Env) string { return filepath.Join(configDir(env), "plans") }
 
+func localSettings(dir string) string { return filepath.Join(dir, ".claude", "settings.local.json") }
+
 // settingsFiles returns the files that apply in a project, strongest first.
 func settingsFiles(env host.Env, project string) []string {
 	return []string{
-		filepath.Join(project, ".claude", "settings.local.json"),
+		localSettings(project),
 		filepath.Join(project, ".claude", "settings.json"),
 		filepath.Join(configDir(env), "settings.json"),
 	}

@@ -39,7 +39,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	case "":
 		return nil, wire.ErrNoEvent
 	case "SessionStart":
-		out = x.Inform(x.Handle(x.Sender(wire.Speaks), x.Started()))
+		out = x.Inform(x.Handle(x.sender(wire.Speaks), x.Started()))
 	case "UserPromptSubmit":
 		out = x.prompt()
 	case wire.PreToolUse:
@@ -50,24 +50,38 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	return out.Reply(), nil
 }
 
+// sender says that Codex has its sandbox and its approvals, unless it was told never to ask.
+func (x exchange) sender(abilities agent.Ability) agent.Sender {
+	from := x.Sender(abilities)
+	switch x.Mode {
+	case "":
+	case "default":
+		from.Checks = agent.Rules
+	default:
+		from.Checks = agent.Unchecked
+	}
+	return from
+}
+
 func (x exchange) prompt() wire.Output {
 	e := agent.Prompt{Text: x.Prompt, FromUser: x.Subagent == ""}
 	if e.FromUser && e.Text == acceptPrompt {
-		x.Handle(x.Sender(0), agent.Accept(""))
+		x.Handle(x.sender(0), agent.Accept(""))
 	}
-	return x.Prompted(x.Handle(x.Sender(wire.Speaks), e))
+	return x.Prompted(x.Handle(x.sender(wire.Speaks), e))
 }
 
 // gate is silent or denies: Codex takes any other answer for a failure, and runs the call.
 func (x exchange) gate() wire.Output {
-	from := x.Sender(wire.Speaks)
+	from := x.sender(wire.Speaks)
 	from.Planning = x.catchUp().Planning
 	e := agent.Call{
 		Call:    translate(x.Env, x.Tool, x.Dir, x.ToolInput),
 		History: host.History(x.Transcript, Host{}.NewParser(x.Env)),
 	}
-	if x.Tool == shellTool && e.Kind.Writes() {
-		// This patch would come by again as apply_patch, and an approval is good only once.
+	// Such a patch would come by again as apply_patch, and an approval is good only once.
+	comesTwice := x.Tool == shellTool && e.Kind.Writes()
+	if comesTwice {
 		from.Abilities |= agent.Ask
 	}
 	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && served(x.Env, x.Dir) {
@@ -75,17 +89,17 @@ func (x exchange) gate() wire.Output {
 	}
 
 	r := x.Handle(from, e)
-	switch r.Outcome {
-	case gate.Allow:
+	switch {
+	case r.Outcome == gate.Allow:
 		return x.Inform(r)
-	case gate.Ask:
+	case comesTwice && (r.Outcome == gate.Ask || r.Liftable):
 		r.Message = "[pmode] This call did not run. Send the patch with the apply_patch tool, so that the user can approve it."
 	}
 	return x.Inform(r).Permit("deny", r.Message)
 }
 
 func (x exchange) stop() wire.Output {
-	t, from := x.catchUp(), x.Sender(wire.Speaks)
+	t, from := x.catchUp(), x.sender(wire.Speaks)
 	from.Planning = t.Planning
 	if t.Plan == "" {
 		return wire.Stopped(x.Handle(from, agent.Stop{Text: x.LastText}))
@@ -102,7 +116,7 @@ func (x exchange) catchUp() turn {
 	}
 	t := lastTurn(x.Transcript)
 	if t.Marked != "" {
-		x.Handle(x.Sender(0), agent.Text(t.Marked))
+		x.Handle(x.sender(0), agent.Text(t.Marked))
 	}
 	return t
 }

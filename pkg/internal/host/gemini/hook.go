@@ -58,7 +58,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	case "":
 		return nil, wire.ErrNoEvent
 	case "SessionStart":
-		return x.Inform(x.send(agent.Start{})), nil
+		return x.Inform(x.send(x.Started())), nil
 	case "BeforeAgent":
 		return x.Prompted(x.send(agent.Prompt{Text: withoutContext(x.Prompt), FromUser: true})), nil
 	case beforeTool:

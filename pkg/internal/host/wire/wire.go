@@ -20,6 +20,7 @@ type Input struct {
 	Dir        string          `json:"cwd"`
 	Subagent   string          `json:"agent_id"`
 	Source     string          `json:"source"`
+	Mode       string          `json:"permission_mode"`
 	Prompt     string          `json:"prompt"`
 	Tool       string          `json:"tool_name"`
 	ToolInput  json.RawMessage `json:"tool_input"`
@@ -47,7 +48,7 @@ func (in Input) Started() agent.Event {
 	if in.Source == "compact" {
 		return agent.Restore{}
 	}
-	return agent.Start{}
+	return agent.Start{Cleared: in.Source == "clear"}
 }
 
 // Output is a reply. Codex ignores one that has any other key.

@@ -1,7 +1,9 @@
 package session
 
 import (
+	"bytes"
 	"crypto/rand"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -15,9 +17,10 @@ const (
 	ApprovalLife = 10 * time.Minute
 	requestLife  = 12 * time.Hour
 	maxWaiting   = 16
+	maxWhole     = 8000 // every call reads the file that keeps it
 )
 
-// Approval is a call that was blocked because nobody could be asked.
+// Approval is a blocked call that the user can let pass once.
 type Approval struct {
 	ID           string   `json:"id"`
 	Conversation string   `json:"conversation,omitempty"`
@@ -26,6 +29,37 @@ type Approval struct {
 	Rules        []string `json:"rules,omitempty"` // that would allow it for good
 	Granted      bool     `json:"granted,omitzero"`
 	Expires      int64    `json:"expires"` // in seconds since 1970
+	// Whole is the call's whole input, if the approval is bound to it.
+	Whole string `json:"whole,omitempty"`
+}
+
+// Requested returns when a call that is still waiting was last blocked.
+func (a Approval) Requested() time.Time { return time.Unix(a.Expires, 0).Add(-requestLife) }
+
+// Plea is a call as the user is asked to approve it.
+type Plea struct {
+	call.Call
+	Rules []string // that would allow it for good
+	// Exact binds the approval to the call's whole input. Otherwise a retry need not
+	// repeat a file's content or a command's description to the byte.
+	Exact bool
+}
+
+// whole returns the input of an exact plea, with its keys in order.
+func (c Plea) whole() string {
+	if !c.Exact {
+		return ""
+	}
+	var input any
+	dec := json.NewDecoder(bytes.NewReader(c.Input))
+	if dec.UseNumber(); dec.Decode(&input) != nil || input == nil {
+		return c.Subject()
+	}
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(input) // what was decoded encodes
+	return strings.TrimSpace(b.String())
 }
 
 func (a Approval) expired(now time.Time) bool { return now.Unix() >= a.Expires }
@@ -37,10 +71,12 @@ func (s *State) conversationID() string {
 	return s.Conversation.ID
 }
 
-// approvalKey identifies what the user agrees to. A retry need not repeat a
-// file's content or a command's description to the byte.
-func (s *State) approvalKey(c call.Call) string {
+// approvalKey identifies what the user agrees to.
+func (s *State) approvalKey(c Plea) string {
 	parts := []string{s.conversationID(), c.Tool, c.Dir}
+	if c.Exact {
+		parts = append(parts, "", c.whole())
+	}
 	if c.Command == "" && len(c.Paths) > 0 {
 		return Digest(append(parts, slices.Compact(slices.Sorted(slices.Values(c.Paths)))...)...)
 	}
@@ -48,14 +84,15 @@ func (s *State) approvalKey(c call.Call) string {
 }
 
 // Request files c for approval and returns its id, which a retry keeps.
-func (s *State) Request(now time.Time, c call.Call, rules []string) string {
+func (s *State) Request(now time.Time, c Plea) string {
 	request := Approval{
 		// Random, so that an agent cannot craft a second call with the same id.
 		ID:           strings.ToLower(rand.Text()[:6]),
 		Conversation: s.conversationID(),
 		Key:          s.approvalKey(c),
 		Summary:      text.Cut(c.Tool+" "+c.Subject(), 300),
-		Rules:        rules,
+		Rules:        c.Rules,
+		Whole:        text.Excerpt(c.whole(), maxWhole),
 		Expires:      now.Add(requestLife).Unix(),
 	}
 	kept := slices.DeleteFunc(s.Session.Approvals, func(a Approval) bool { return a.expired(now) })
@@ -103,7 +140,7 @@ func (a *Approval) Grant(now time.Time) {
 }
 
 // Spend uses up the approval of c, and reports whether there was one.
-func (s *State) Spend(now time.Time, c call.Call) bool {
+func (s *State) Spend(now time.Time, c Plea) bool {
 	key, before := s.approvalKey(c), len(s.Session.Approvals)
 	s.Session.Approvals = slices.DeleteFunc(s.Session.Approvals, func(a Approval) bool {
 		return a.Key == key && a.Granted && !a.expired(now)

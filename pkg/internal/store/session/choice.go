@@ -109,3 +109,12 @@ func (s *State) GuardOverride() *bool {
 
 // SetGuard turns the guard on or off.
 func (s *State) SetGuard(on bool) { s.own().Guard = choose(s, on) }
+
+// AllowEdits lets the conversation edit the project's files without asking, until the mode is switched.
+func (s *State) AllowEdits() { s.Conversation.Edits = s.stamp() }
+
+// AllowsEdits reports whether that holds.
+func (s *State) AllowsEdits() bool {
+	c := s.Conversation
+	return c != nil && c.Edits > max(c.Mode.At, s.Session.Mode.At) && s.Mode() == mode.Default
+}

@@ -48,7 +48,31 @@ type Conversation struct {
 	Saved string `json:"saved,omitempty"`
 	// Unshown holds the notices that no reply could show the user yet.
 	Unshown string `json:"unshown,omitempty"`
+	Seen    Seen   `json:"seen,omitzero"`
+	// Edits is when the user allowed edits for this conversation.
+	Edits Stamp `json:"edits,omitzero"`
+	// Questioned names the tools that plan mode asked about while the host had no saved answer.
+	Questioned []string `json:"questioned,omitempty"`
 }
+
+// Seen is how things stood in the host when it last said so. It is only shown, and decides nothing.
+type Seen struct {
+	Mode     mode.Mode `json:"mode,omitzero"`     // as the user last saw it
+	Planning bool      `json:"planning,omitzero"` // the host's own plan mode was on
+	Asker    Asker     `json:"asker,omitzero"`
+	Reviews  bool      `json:"reviews,omitzero"` // the host ran a safety check of its own
+	Process  string    `json:"process,omitzero"`
+}
+
+// Asker says who puts default mode's prompt.
+type Asker string
+
+// The askers.
+const (
+	HostAsks   Asker = "host"
+	PmodeAsks  Asker = "pmode"
+	NobodyAsks Asker = "nobody" // a call is blocked until it is approved
+)
 
 // LogLocation says where a host wants a conversation's log. The first field that
 // holds an absolute path decides. The zero LogLocation is pmode's own log folder.

@@ -1,48 +1,101 @@
 // Package control recognises the prompts that steer pmode from inside a host,
-// such as "pmode plan".
+// such as "/pmode plan".
 package control
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
 
 // The verbs of the control prompts.
 const (
 	Default   = "default"
 	Plan      = "plan"
 	Auto      = "auto"
-	Done      = "done"
-	AutoDepth = "auto-depth" // its argument is the cap
-	Status    = "status"
+	Mode      = "mode"
 	Execute   = "execute"
-	Approve   = "approve" // its argument, the id of a blocked call, is optional
+	Refine    = "refine"
+	Stay      = "stay"
+	Approve   = "approve"
+	Status    = "status"
+	Done      = "done"
+	AutoDepth = "auto-depth"
+	Automode  = "automode"
 )
 
-// Parse reports whether prompt is a control prompt and nothing else: "pmode" or
-// "/pmode", a verb, and the verb's argument. White space around the words does
-// not matter. The argument is any one word, so that the caller can say what is
-// wrong with "pmode auto-depth 3x" instead of passing it to the model.
+// bare says which forms of a verb count without the slash, where a prompt may just as
+// well be a sentence about pmode.
+type bare int
+
+const (
+	alone    bare = 1 << iota // "pmode plan"
+	withWord                  // "pmode auto-depth 5"
+)
+
+// verbs is the table of control prompts, in the order of the help.
+var verbs = [...]struct {
+	name, arg string
+	bare      bare
+	summary   string
+}{
+	{Plan, "[TEXT]", alone, "only read, and propose a plan; TEXT goes on to the agent"},
+	{Auto, "[TEXT]", alone, "run without asking, and keep going"},
+	{Default, "[TEXT]", alone, "ask before changes"},
+	{Mode, "[NAME|next]", 0, "show or switch the mode"},
+	{Execute, "[default]", alone, "carry out the plan, in auto mode or with prompts"},
+	{Refine, "TEXT", 0, "send the plan back with your feedback"},
+	{Approve, "[ID]", alone | withWord, "let a blocked call pass once"},
+	{Status, "", alone, "show the mode, the plan and what waits for approval"},
+	{Done, "", alone, "stop auto mode's follow-ups"},
+	{AutoDepth, "[N]", withWord, "show or set the cap on follow-ups"},
+	{Automode, "[WORD]", 0, "the guard: status, denials, config, on, off, reload, model"},
+}
+
+// Parse reports whether prompt is a control prompt, and so must not reach the model as it is.
+//
+// Every prompt whose first word is "/pmode" is one. Its verb is the next word, which
+// may be missing or unknown, and its argument is the rest. Without the slash, only the
+// bare forms of the table count. Their argument is any one word, so that the caller can
+// say what is wrong with "pmode auto-depth 3x".
 func Parse(prompt string) (verb, arg string, ok bool) {
-	prompt = strings.TrimPrefix(strings.TrimSpace(prompt), "/")
-	if !strings.HasPrefix(prompt, "pmode") {
-		return "", "", false
+	first, rest := cutWord(prompt)
+	verb, arg = cutWord(rest)
+	switch {
+	case first == "/pmode":
+		return strings.ToLower(verb), arg, true
+	case first == "pmode" && countsBare(verb, arg):
+		return verb, arg, true
 	}
-	words := strings.Fields(prompt)
-	if len(words) < 2 || len(words) > 3 || words[0] != "pmode" {
-		return "", "", false
+	return "", "", false
+}
+
+func countsBare(verb, arg string) bool {
+	form := alone
+	if arg != "" {
+		form = withWord
 	}
-	verb = words[1]
-	if len(words) == 3 {
-		arg = words[2]
+	for _, v := range verbs {
+		if v.name == verb {
+			return v.bare&form != 0 && !strings.ContainsFunc(arg, unicode.IsSpace)
+		}
 	}
-	switch verb {
-	case Default, Plan, Auto, Done, Status, Execute:
-		ok = arg == ""
-	case AutoDepth:
-		ok = arg != ""
-	case Approve:
-		ok = true
+	return false
+}
+
+func cutWord(s string) (word, rest string) {
+	s = strings.TrimSpace(s)
+	if i := strings.IndexFunc(s, unicode.IsSpace); i >= 0 {
+		return s[:i], strings.TrimSpace(s[i:])
 	}
-	if !ok {
-		return "", "", false
+	return s, ""
+}
+
+// Help lists the control prompts.
+func Help() string {
+	var lines []string
+	for _, v := range verbs {
+		lines = append(lines, fmt.Sprintf("/pmode %-18s %s", v.name+" "+v.arg, v.summary))
 	}
-	return verb, arg, true
+	return strings.Join(lines, "\n")
 }

@@ -1,6 +1,9 @@
 package control
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestParse(t *testing.T) {
 	tests := []struct{ prompt, verb, arg string }{
@@ -14,7 +17,13 @@ func TestParse(t *testing.T) {
 		{"pmode auto-depth 3x", AutoDepth, "3x"},
 		{"pmode approve", Approve, ""},
 		{"/pmode approve 4f2a", Approve, "4f2a"},
+		{"/pmode Plan  add a discount\nto the cart ", Plan, "add a discount\nto the cart"},
+		{"/pmode automode off", Automode, "off"},
+		{"/pmode what is this?", "what", "is this?"},
 
+		{prompt: "pmode automode off"},
+		{prompt: "pmode refine it"},
+		{prompt: "/pmodes plan"},
 		{prompt: ""},
 		{prompt: "pmode"},
 		{prompt: "plan"},
@@ -33,4 +42,15 @@ func TestParse(t *testing.T) {
 			t.Errorf("Parse(%q) = %q, %q, %t; want %q, %q", tt.prompt, verb, arg, ok, tt.verb, tt.arg)
 		}
 	}
+}
+
+// FuzzParse checks that no text after "/pmode" lets a prompt through to the model.
+func FuzzParse(f *testing.F) {
+	f.Add("")
+	f.Add("plan \xff\u00a0x")
+	f.Fuzz(func(t *testing.T, rest string) {
+		if _, arg, ok := Parse("/pmode " + rest); !ok || !strings.Contains(rest, arg) {
+			t.Errorf("Parse(/pmode %q) = %q, %t", rest, arg, ok)
+		}
+	})
 }

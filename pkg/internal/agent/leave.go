@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/store/session"
+)
+
+// This file says which calls are left to a host that has permissions of its own. What the
+// guard blocks or asks about never is.
+
+// hostAsks reports whether default mode's prompt is left to the host.
+func (s Sender) hostAsks() bool {
+	switch s.Asking {
+	case AskNever:
+		return true
+	case AskUnlessChecked:
+		return s.Checks > Unchecked
+	case AskUnlessPrompted:
+		return s.Checks == Prompts
+	}
+	return false
+}
+
+// leavesAsk reports whether a call that the gate would ask about is left to the host.
+func (j *judgement) leavesAsk(st *session.State, d gate.Decision) bool {
+	switch {
+	case !j.from.hostAsks():
+		return false
+	case d.Kind == gate.KindPlan && j.from.Checks != 0:
+		return j.call.Kind == call.Fetch || j.answeredForGood(st.Conversation)
+	}
+	return d.Kind == gate.KindDefault
+}
+
+// answeredForGood reports whether the user said "don't ask again" to plan mode's own question
+// about the tool. An answer that the host saved earlier was not about plan mode.
+func (j *judgement) answeredForGood(c *session.Conversation) bool {
+	questioned := slices.Contains(c.Questioned, j.call.Tool)
+	if !questioned && !j.call.Remembered && j.from.can(Ask) {
+		c.Questioned = append(c.Questioned, j.call.Tool)
+	}
+	return questioned && j.call.Remembered
+}
+
+// leavesAllowed reports whether a call that the gate allows should still meet the host's own checks.
+func (j *judgement) leavesAllowed(d gate.Decision) bool {
+	automatic := d.Kind == gate.KindAuto || d.Kind == gate.KindInside || d.Kind == gate.KindReviewer
+	switch {
+	case !j.from.can(Allow) || j.call.Served != nil:
+		return false
+	case j.call.Kind == call.Meta:
+		return true // the host's prompt may be the very point of it, as with a question
+	case d.Kind != gate.KindReadOnly && !automatic:
+		return false // the user allowed it, by a rule or an approval
+	case d.Analysis.Private != "":
+		return true
+	case j.call.Kind.Reads():
+		return j.from.Asking != AskUnlessChecked // other installs keep the prompt for files outside the project
+	}
+	return automatic && j.from.Checks == Reviews
+}
+
+// observe notes who would ask, for the user to look up. A call of another kind may be an exception.
+func (v visit) observe(seen *session.Seen) {
+	seen.Process = cmp.Or(v.from.Process, seen.Process)
+	e, isCall := v.event.(Call)
+	if isCall && e.Kind != call.Shell && !e.Kind.Writes() || !isCall && v.from.Checks == 0 {
+		return
+	}
+	seen.Planning, seen.Reviews = v.from.Planning, v.from.Checks == Reviews
+	switch {
+	case v.from.hostAsks():
+		seen.Asker = session.HostAsks
+	case v.from.can(Ask | Dialog):
+		seen.Asker = session.PmodeAsks
+	default:
+		seen.Asker = session.NobodyAsks
+	}
+}
