@@ -17,6 +17,7 @@ func (responsesWire) parse(body []byte) (Request, error) {
 		Input        []struct {
 			Role            string
 			Content, Output any
+			Tools           []struct{ Name, Type string } // in code mode
 		}
 		Tools []struct{ Name, Type string }
 		Text  struct{ Format Object }
@@ -26,6 +27,8 @@ func (responsesWire) parse(body []byte) (Request, error) {
 	req.add("system", in.Instructions)
 	for _, item := range in.Input {
 		switch {
+		case item.Tools != nil:
+			in.Tools = append(in.Tools, item.Tools...)
 		case item.Output != nil:
 			req.add("tool", item.Output)
 		case item.Role != "":
