@@ -30,9 +30,9 @@ func newReplayCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay [FILE...]",
 		Short: "Show what pmode would do with your agents' past tool calls",
-		Long: `Put the tool calls in transcripts of pi, Claude Code and Codex to the gate, and
-count how many would pass, ask or be blocked under this project's rules. With no
-FILE, this project's transcripts are found. Nothing is run, recorded or sent.`,
+		Long: `Put the tool calls in transcripts of pi, Claude Code, Codex and Gemini CLI to the
+gate, and count how many would pass, ask or be blocked under this project's rules.
+With no FILE, this project's transcripts are found. Nothing is run, recorded or sent.`,
 		Example: `  pmode replay
   pmode replay --all --mode plan
   pmode replay --with 'bash(go test *)'
@@ -82,10 +82,12 @@ func (a *app) runReplay(ctx context.Context, opts replayOptions, files []string)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(64 << 20)
 	r := replay.New(*g, env, hosts)
-	if err := a.replayFiles(ctx, r, files); err != nil {
+	skipped, err := a.replayFiles(ctx, r, files)
+	if err != nil {
 		return err
 	}
 	report := r.Report()
+	report.SkippedFiles = skipped
 	if named && report.Transcripts == 0 {
 		return errors.New("there is no transcript to replay")
 	}
@@ -95,8 +97,8 @@ func (a *app) runReplay(ctx context.Context, opts replayOptions, files []string)
 	return a.offerRules(ctx, s, terminal, report.Suggestions)
 }
 
-// replayFiles names each file that it cannot use, and goes on.
-func (a *app) replayFiles(ctx context.Context, r *replay.Replay, files []string) error {
+// replayFiles names each file that it cannot read to its end, and goes on.
+func (a *app) replayFiles(ctx context.Context, r *replay.Replay, files []string) (skipped int, err error) {
 	var total int64
 	for _, name := range files {
 		if info, err := os.Stat(a.path(name)); err == nil {
@@ -111,17 +113,18 @@ func (a *app) replayFiles(ctx context.Context, r *replay.Replay, files []string)
 			err = errors.Join(r.Read(ctx, name, io.TeeReader(f, progress)), f.Close())
 		}
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return 0, ctx.Err()
 		}
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
 		if err != nil {
+			skipped++
 			progress.Clear()
 			a.warn("pmode: skipped %s: %v", text.Line(name), err)
 		}
 	}
-	return nil
+	return skipped, nil
 }
 
 func (a *app) offerRules(ctx context.Context, s scope, terminal ui.Terminal, suggestions []replay.Suggestion) error {

@@ -15,10 +15,10 @@ func (a *app) printReplay(r replay.Report, opts replayOptions) {
 	switch {
 	case r.Transcripts > 0:
 	case opts.all:
-		a.print("No transcripts of pi, Claude Code or Codex were found.")
+		a.print("No transcripts of %s were found.", replay.Hosts)
 		return
 	default:
-		a.print("This project has no transcripts of pi, Claude Code or Codex. `pmode replay --all` takes every project's.")
+		a.print("This project has no transcripts of %s. `pmode replay --all` takes every project's.", replay.Hosts)
 		return
 	}
 
@@ -29,7 +29,13 @@ func (a *app) printReplay(r replay.Report, opts replayOptions) {
 		style ui.Style
 	}{{"pass", r.Allowed, ui.Green}, {"ask", r.Asked, ui.Yellow}, {"blocked", r.Blocked, ui.Red}} {
 		bar := a.painter().Paint(row.style, ui.Bar(int64(row.n), int64(r.Calls), 30))
-		fmt.Fprintf(a.stdout, "  %-7s %s %7d %4.0f%%\n", row.label, bar, row.n, 100*float64(row.n)/float64(max(r.Calls, 1)))
+		fmt.Fprintf(a.stdout, "  %-7s %s %7d %5s\n", row.label, bar, row.n, percent(row.n, r.Calls))
+	}
+	if r.Unread > 0 {
+		a.print("  Not judged: %s that cannot be read from the transcript.", text.Count(r.Unread, "more call"))
+	}
+	if r.SkippedFiles > 0 {
+		a.print("  Skipped %s, whole or in part.", text.Count(r.SkippedFiles, "file"))
 	}
 	if r.Skipped > 0 {
 		a.print("  Skipped %s: cut short, not JSON, or over 16 MiB.", text.Count(r.Skipped, "line"))
@@ -49,11 +55,31 @@ func (a *app) printReplay(r replay.Report, opts replayOptions) {
 		}
 	}
 
-	if len(r.HardDenies) > 0 {
-		a.print("\nStopped by a hard-deny check:")
+	a.printHits("Would be asked in every mode, since it cannot be undone:", r.Irreversible, 2*listed)
+	a.printHits("Stopped by a hard-deny check:", r.HardDenies, len(r.HardDenies))
+}
+
+func (a *app) printHits(title string, hits []replay.Hit, limit int) {
+	if len(hits) > 0 {
+		a.print("\n%s", title)
 	}
-	for _, hit := range r.HardDenies {
+	for _, hit := range hits[:min(len(hits), limit)] {
 		a.print("  %7d  %s\n           %s", hit.Times, text.Cut(text.Line(hit.Call), 120), text.Line(hit.Reason))
+	}
+	if len(hits) > limit {
+		a.print("           and %d more, which --json lists", len(hits)-limit)
+	}
+}
+
+// percent rounds, but never to none or to all.
+func percent(part, whole int) string {
+	switch rounded := fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(whole, 1))); {
+	case rounded == "0%" && part > 0:
+		return "<1%"
+	case rounded == "100%" && part < whole:
+		return ">99%"
+	default:
+		return rounded
 	}
 }
 

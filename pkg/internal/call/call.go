@@ -71,9 +71,10 @@ func (c Call) Subject() string {
 	return cmp.Or(c.Command, strings.Join(c.Paths, ", "), c.Query, string(c.Input))
 }
 
-// Entry is one item of a conversation's history. Exactly one field is set.
+// Entry is one item of a conversation's history: a Prompt, an Answer or a Call.
 type Entry struct {
 	Prompt string // the user's own words: never the host's, a subagent's or pmode's
 	Answer string // the agent's prose
 	Call   *Call
+	ID     string // set for a Call that its host records in more than one place
 }

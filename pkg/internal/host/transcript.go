@@ -11,6 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/text"
@@ -29,8 +32,24 @@ type Archivist interface {
 }
 
 // Parser returns the entries in one line of a transcript, which are none for a
-// line of another kind. It must not keep line.
+// line of another kind. It must not keep line. With an [Unread] error the entries still hold.
 type Parser func(line []byte) ([]call.Entry, error)
+
+// Unread is a Parser's error for a line with that many calls that it cannot make out.
+type Unread int
+
+func (n Unread) Error() string { return text.Count(int(n), "call") + " cannot be read" }
+
+// Unpack returns the lines of a stored transcript, which its host may have compressed.
+func Unpack(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	if magic, _ := buffered.Peek(4); string(magic) != "\x28\xb5\x2f\xfd" {
+		return buffered
+	}
+	// Alone, the decoder starts no goroutine and so needs no closing. These options cannot fail.
+	decoder, _ := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+	return decoder
+}
 
 const maxLine = 16 << 20
 
@@ -140,6 +159,21 @@ func Glob(dir string, patterns ...string) []string {
 	return files
 }
 
+// WithoutTwins drops each file whose name ends in old if the same transcript is also there, ending in current.
+func WithoutTwins(files []string, old, current string) []string {
+	return slices.DeleteFunc(files, func(file string) bool {
+		stem, isOld := strings.CutSuffix(file, old)
+		_, err := os.Stat(stem + current)
+		return isOld && err == nil
+	})
+}
+
+// IsBelow reports whether dir is root or lies below it.
+func IsBelow(root, dir string) bool {
+	rel, err := filepath.Rel(root, dir)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 // Within keeps the transcripts that began at or below root, or all if root is "".
 // dirOf returns the directory that a line names, if any.
 func Within(root string, files []string, dirOf func(line []byte) string) []string {
@@ -152,10 +186,9 @@ func Within(root string, files []string, dirOf func(line []byte) string) []strin
 			return true
 		}
 		defer f.Close()
-		for line := range Lines(f) {
+		for line := range Lines(Unpack(f)) {
 			if dir := dirOf(line); dir != "" {
-				rel, err := filepath.Rel(root, dir)
-				return err != nil || !filepath.IsLocal(rel)
+				return !IsBelow(root, dir)
 			}
 		}
 		return true

@@ -21,13 +21,22 @@ type line struct {
 	Meta      bool `json:"isMeta"`
 	Summary   bool `json:"isCompactSummary"`
 
-	Message struct {
-		Content host.Content[block] `json:"content"`
-	} `json:"message"`
+	Message message `json:"message"`
+	// Progress is what a subagent did. Its own transcript, where there is one, says the same.
+	Progress struct {
+		Line struct {
+			Message message `json:"message"`
+		} `json:"message"`
+	} `json:"data"`
+}
+
+type message struct {
+	Content host.Content[block] `json:"content"`
 }
 
 type block struct {
 	Type  string          `json:"type"`
+	ID    string          `json:"id"`
 	Text  string          `json:"text"`
 	Name  string          `json:"name"`
 	Input json.RawMessage `json:"input"`
@@ -38,9 +47,15 @@ func (Host) Transcripts(env host.Env, root string) []string {
 	projects := filepath.Join(configDir(env), "projects")
 	// A folder is named for the directory that Claude Code started in, which may be
 	// below the root. So may the name of a sibling, which only the transcript tells.
-	name := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(root, "-") + "*"
-	return host.Within(root, host.Glob(projects, name+"/*.jsonl", name+"/*/subagents/*.jsonl"), func(data []byte) string {
-		return host.Peek(data, "cwd")
+	name := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(root, "-")
+	name = name[:min(len(name), 200)] + "*" // a longer one ends in a hash
+	files := host.Glob(projects, name+"/*.jsonl", name+"/*/subagents/*.jsonl", name+"/*/subagents/workflows/*/agent-*.jsonl")
+	return host.Within(root, files, func(data []byte) string {
+		var l struct {
+			Dir string `json:"cwd"`
+		}
+		_ = json.Unmarshal(data, &l) // then it names no directory
+		return l.Dir
 	})
 }
 
@@ -58,16 +73,23 @@ func (Host) NewParser(env host.Env) host.Parser {
 			return nil, host.Whole(data)
 		}
 		var l line
-		if err := json.Unmarshal(data, &l); l.Type != "user" && l.Type != "assistant" {
+		switch err := json.Unmarshal(data, &l); {
+		case l.Type == "progress":
+			l.Sidechain, l.Message = true, l.Progress.Line.Message
+		case l.Type != "user" && l.Type != "assistant":
 			return nil, host.Malformed(err) // other lines have other shapes
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		for _, b := range l.Message.Content {
 			switch {
-			case l.Type == "assistant" && b.Type == "tool_use":
+			case l.Type != "user" && b.Type == "tool_use":
 				c := host.ExceptPlan(translate(env, b.Name, l.Dir, b.Input), plansDir(env))
-				entries = append(entries, call.Entry{Call: host.Recalled(c, host.ToolPrefix)})
+				entry := call.Entry{Call: host.Recalled(c, host.ToolPrefix)}
+				if l.Sidechain && b.ID != "" {
+					entry.ID = l.Session + " " + b.ID
+				}
+				entries = append(entries, entry)
 			case b.Type != "text" || b.Text == "":
 			case l.Type == "assistant":
 				entries = append(entries, call.Entry{Answer: b.Text})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
@@ -30,6 +31,8 @@ type line struct {
 		CallID    string `json:"call_id"`
 		Arguments string `json:"arguments"`
 		Input     string `json:"input"`
+		// Action is what a local_shell_call runs.
+		Action json.RawMessage `json:"action"`
 	} `json:"payload"`
 }
 
@@ -42,6 +45,10 @@ type item struct {
 	Command []string            `json:"command"`
 	Dir     string              `json:"cwd"` // a file URL
 	Changes map[string]struct{} `json:"changes"`
+
+	Server    string          `json:"server"`
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
 }
 
 type content []struct {
@@ -58,8 +65,9 @@ func (c content) String() string {
 
 // Transcripts implements host.Archivist.
 func (Host) Transcripts(env host.Env, root string) []string {
-	files := host.Glob(configDir(env), "sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")
-	return host.Within(root, files, func(data []byte) string {
+	files := host.Glob(configDir(env), "sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl",
+		"sessions/*/*/*/rollout-*.jsonl.zst", "archived_sessions/rollout-*.jsonl.zst")
+	return host.Within(root, host.WithoutTwins(files, ".zst", ""), func(data []byte) string {
 		var l line
 		_ = json.Unmarshal(data, &l) // then it names no directory
 		return l.Payload.Dir
@@ -73,17 +81,22 @@ func (Host) Recognizes(data []byte) bool {
 
 // NewParser implements host.Archivist.
 func (Host) NewParser(env host.Env) host.Parser {
-	return (&parser{env: env, requested: map[string]bool{}}).parse
+	return (&parser{env: env, requested: map[string]int{}}).parse
 }
 
-// parser takes each call from the model's request, which is there even if the call was
-// refused. The calls of a code-mode script have none, and come from their items.
+// parser takes each call from the model's request, which is there even if the call was refused.
+// Only a script's computed calls come from their items, which older versions do not record.
 type parser struct {
-	env       host.Env
-	dir       string
-	subagent  bool
-	requested map[string]bool // in this turn, by id
+	env      host.Env
+	dir      string
+	subagent bool
+	itemised bool // this transcript records items
+	// requested counts the calls whose items are yet to come: by id, or a script's by its subject.
+	requested map[string]int
 }
+
+// maxRequested bounds the memory for requests that never get an item.
+const maxRequested = 10_000
 
 func (p *parser) parse(data []byte) ([]call.Entry, error) {
 	if containsAny(data[:min(len(data), 200)], `_call_output"`, `"type":"reasoning"`, `"type":"message"`, `"type":"token_count"`) {
@@ -93,65 +106,133 @@ func (p *parser) parse(data []byte) ([]call.Entry, error) {
 	if err := host.Malformed(json.Unmarshal(data, &l)); err != nil {
 		return nil, err
 	}
-	switch l.Type + " " + l.Payload.Type {
-	case "session_meta ":
-		p.dir, p.subagent = l.Payload.Dir, strings.Contains(string(l.Payload.Source), `"subagent"`)
-	case "turn_context ":
-		p.dir = cmp.Or(l.Payload.Dir, p.dir)
-	case "event_msg task_started":
+	if len(p.requested) > maxRequested {
 		clear(p.requested)
+	}
+	payload := l.Payload
+	r := request{payload.Name, cmp.Or(payload.Arguments, payload.Input)}
+	switch l.Type + " " + payload.Type {
+	case "session_meta ":
+		p.dir, p.subagent = payload.Dir, strings.Contains(string(payload.Source), `"subagent"`)
+	case "turn_context ":
+		p.dir = cmp.Or(payload.Dir, p.dir)
 	case "event_msg item_completed":
-		return p.completed(l.Payload.Item), nil
+		return p.completed(payload.Item), nil
+	case "response_item local_shell_call":
+		r = request{"shell", string(payload.Action)}
+		fallthrough
 	case "response_item function_call", "response_item custom_tool_call":
-		p.requested[l.Payload.CallID] = true
-		return p.request(l.Payload.Namespace, l.Payload.Name, cmp.Or(l.Payload.Arguments, l.Payload.Input)), nil
+		if strings.HasPrefix(payload.Namespace, "mcp__") {
+			r.name = strings.TrimSuffix(payload.Namespace, "__") + "__" + r.name
+		}
+		switch {
+		case r.name == "exec":
+			return p.script(r.input)
+		case !unhooked(r.name):
+			p.requested[payload.CallID]++
+			return one(p.call(r)), nil
+		}
 	}
 	return nil, nil
 }
 
-func (p *parser) request(namespace, name, input string) []call.Entry {
-	switch name {
-	case "exec", "wait", "write_stdin": // these reach no hook
-		return nil
-	case "exec_command":
-		return one(p.shell(host.Tool{Kind: call.Shell, Command: "cmd", Dir: "workdir"}, input))
-	case "shell_command":
-		return one(p.shell(host.Tool{Kind: call.Shell, Command: "command", Dir: "workdir"}, input))
-	case patchTool:
-		return one(translate(p.env, name, p.dir, wire.CommandInput(input)))
+// unhooked reports whether a tool only attends to a running command, and so reaches no hook.
+func unhooked(name string) bool { return name == "wait" || name == "write_stdin" }
+
+func (p *parser) script(source string) (entries []call.Entry, err error) {
+	s := readScript(source)
+	for _, r := range s.requests {
+		c := p.call(r)
+		p.requested[subject(c)]++
+		entries = append(entries, one(c)...)
 	}
-	if strings.HasPrefix(namespace, "mcp__") {
-		name = strings.TrimSuffix(namespace, "__") + "__" + name
+	if s.computed > 0 && !p.itemised {
+		err = host.Unread(s.computed)
 	}
-	if !json.Valid([]byte(input)) {
-		input = "{}"
-	}
-	return one(translate(p.env, name, p.dir, json.RawMessage(input)))
+	return entries, err
 }
 
-// shell returns a request to run a command as the hook sees it.
-func (p *parser) shell(t host.Tool, arguments string) call.Call {
-	c := t.Call(p.env, shellTool, p.dir, json.RawMessage(arguments))
-	return translate(p.env, shellTool, c.Dir, wire.CommandInput(c.Command))
+// subject is what a script's call and its item have in common.
+func subject(c call.Call) string {
+	if c.Kind == call.Edit {
+		return c.Tool // the item spells the paths in its own way
+	}
+	return cmp.Or(c.Command, c.Tool)
+}
+
+// call returns a request as the hook sees it.
+func (p *parser) call(r request) call.Call {
+	var arguments struct {
+		Cmd     string          `json:"cmd"`
+		Command json.RawMessage `json:"command"` // a string, or in the oldest tool a list
+		Dir     string          `json:"workdir"`
+		Patch   string          `json:"input"`
+	}
+	if !json.Valid([]byte(r.input)) {
+		arguments.Patch, r.input = r.input, "{}"
+	}
+	_ = json.Unmarshal([]byte(r.input), &arguments) // then the call is unparsable, or of another tool
+	switch r.name {
+	case "exec_command", "shell_command", "shell":
+		var argv []string
+		if json.Unmarshal(arguments.Command, &arguments.Cmd) != nil && json.Unmarshal(arguments.Command, &argv) == nil {
+			return p.run(argv, arguments.Dir)
+		}
+		return p.shell(arguments.Cmd, arguments.Dir)
+	case patchTool:
+		return translate(p.env, patchTool, p.dir, wire.CommandInput(arguments.Patch))
+	}
+	return translate(p.env, r.name, p.dir, json.RawMessage(r.input))
+}
+
+func (p *parser) run(argv []string, dir string) call.Call {
+	switch {
+	case len(argv) == 2 && argv[0] == patchTool:
+		return p.call(request{patchTool, argv[1]})
+	case len(argv) == 3 && (argv[1] == "-lc" || argv[1] == "-c") && strings.HasSuffix(argv[0], "sh"):
+		return p.shell(argv[2], dir)
+	}
+	return p.shell(shell.Join(argv), dir)
+}
+
+func (p *parser) shell(command, dir string) call.Call {
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(p.dir, dir)
+	}
+	return translate(p.env, shellTool, dir, wire.CommandInput(command))
 }
 
 func (p *parser) completed(it item) []call.Entry {
-	switch {
-	case it.Type == "UserMessage" && !p.subagent:
+	p.itemised = p.itemised || it.Type != "Plan"
+	var c call.Call
+	switch it.Type {
+	case "UserMessage":
+		if p.subagent {
+			return nil
+		}
 		return []call.Entry{{Prompt: it.Content.String()}}
-	case it.Type == "AgentMessage":
+	case "AgentMessage":
 		return []call.Entry{{Answer: it.Content.String()}}
-	case p.requested[it.ID]:
-	case it.Type == "CommandExecution" && len(it.Command) > 0:
-		dir := p.dir
-		if u, err := url.Parse(it.Dir); err == nil && filepath.IsAbs(u.Path) {
+	case "CommandExecution":
+		var dir string
+		if u, err := url.Parse(it.Dir); err == nil {
 			dir = u.Path
 		}
-		return one(translate(p.env, shellTool, dir, wire.CommandInput(it.Command[len(it.Command)-1])))
-	case it.Type == "FileChange":
-		return one(call.Call{Tool: patchTool, Kind: call.Edit, Dir: p.dir, Paths: slices.Sorted(maps.Keys(it.Changes))})
+		c = p.run(it.Command, dir)
+	case "FileChange":
+		c = call.Call{Tool: patchTool, Kind: call.Edit, Dir: p.dir, Paths: slices.Sorted(maps.Keys(it.Changes))}
+	case "McpToolCall":
+		c = p.call(request{"mcp__" + it.Server + "__" + it.Tool, string(it.Arguments)})
+	default:
+		return nil
 	}
-	return nil
+	for _, key := range []string{it.ID, subject(c)} {
+		if p.requested[key] > 0 {
+			p.requested[key]--
+			return nil
+		}
+	}
+	return one(c)
 }
 
 func one(c call.Call) []call.Entry { return []call.Entry{{Call: host.Recalled(c, host.ToolPrefix)}} }

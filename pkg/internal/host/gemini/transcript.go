@@ -1,7 +1,12 @@
 package gemini
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/call"
@@ -19,6 +24,13 @@ type record struct {
 		Name string          `json:"name"`
 		Args json.RawMessage `json:"args"`
 	} `json:"toolCalls"`
+
+	// The first line describes the session. In older versions it is the only one, and holds the messages.
+	Session  string   `json:"sessionId"`
+	Project  string   `json:"projectHash"`
+	Dirs     []string `json:"directories"` // a subagent's
+	Messages []record `json:"messages"`
+	Update   *record  `json:"$set"`
 }
 
 func (r record) answer() (text string) {
@@ -37,41 +49,124 @@ func lastAnswer(transcript string) (text string) {
 	return text
 }
 
-func newParser(env host.Env, dir string) host.Parser {
-	seen := map[string]bool{}
-	first := func(id string) bool {
-		defer func() { seen[id] = true }()
-		return !seen[id]
+// Transcripts implements host.Archivist.
+func (Host) Transcripts(env host.Env, root string) (files []string) {
+	for _, chats := range host.Glob(configDir(env), "tmp/*/chats") {
+		// A project's folder holds its path, or in older versions is named for its hash.
+		folder := filepath.Dir(chats)
+		project, _ := os.ReadFile(filepath.Join(folder, ".project_root"))
+		hash := fmt.Sprintf("%x", sha256.Sum256([]byte(root)))
+		if root == "" || host.IsBelow(root, string(bytes.TrimSpace(project))) || filepath.Base(folder) == hash {
+			files = append(files, host.Glob(chats, "*.jsonl", "*/*.jsonl", "*.json", "*/*.json")...)
+		}
 	}
-	return func(line []byte) (entries []call.Entry, err error) {
+	return host.WithoutTwins(files, ".json", ".jsonl")
+}
+
+// Recognizes implements host.Archivist.
+func (Host) Recognizes(line []byte) bool {
+	var r record
+	return json.Unmarshal(line, &r) == nil && (r.Session != "" && r.Project != "" || r.Type == "gemini")
+}
+
+// NewParser implements host.Archivist.
+func (Host) NewParser(env host.Env) host.Parser { return newParser(env, "") }
+
+// parser takes each message and call the first time that it is written.
+type parser struct {
+	env  host.Env
+	dir  string
+	seen map[string]bool
+}
+
+// newParser takes the directory from the transcript if dir is empty.
+func newParser(env host.Env, dir string) host.Parser {
+	p := &parser{env, dir, map[string]bool{}}
+	return func(line []byte) ([]call.Entry, error) {
 		var r record
-		if err := json.Unmarshal(line, &r); err != nil {
+		if err := host.Malformed(json.Unmarshal(line, &r)); err != nil {
 			return nil, err
 		}
-		if r.Type == "user" && first(r.ID) {
-			return prompts(r.Content), nil
-		}
-		if text := r.answer(); r.Type == "gemini" && text != "" && first(r.ID) {
-			entries = append(entries, call.Entry{Answer: text})
-		}
-		for _, c := range r.Calls {
-			if first(c.ID) {
-				entries = append(entries, call.Entry{Call: new(tool(c.Name).Call(env, c.Name, dir, c.Args))})
-			}
-		}
-		return entries, nil
+		return p.entries(r), nil
 	}
 }
 
-// prompts returns the parts of a user message that the user wrote.
-func prompts(content json.RawMessage) (entries []call.Entry) {
+func (p *parser) first(id string) bool {
+	defer func() { p.seen[id] = true }()
+	return !p.seen[id]
+}
+
+func (p *parser) entries(r record) (entries []call.Entry) {
+	if p.dir == "" {
+		p.dir = r.workspace()
+	}
+	if r.Update != nil {
+		r = *r.Update
+	}
+	for _, message := range r.Messages {
+		entries = append(entries, p.entries(message)...)
+	}
+	if r.Type == "user" && p.first(r.ID) {
+		return prompts(r.Content)
+	}
+	if text := r.answer(); r.Type == "gemini" && text != "" && p.first(r.ID) {
+		entries = append(entries, call.Entry{Answer: text})
+	}
+	for _, c := range r.Calls {
+		if p.first(r.ID + " " + c.ID) {
+			entries = append(entries, call.Entry{Call: p.call(c.Name, c.Args)})
+		}
+	}
+	return entries
+}
+
+func (p *parser) call(name string, args json.RawMessage) *call.Call {
+	if name == "search_file_content" { // its name in older versions
+		name = "grep_search"
+	}
+	c := tool(name).Call(p.env, name, p.dir, args)
+	if c.Kind.Writes() {
+		dir := filepath.Dir(c.Paths[0])
+		if filepath.Base(dir) == "plans" && host.IsBelow(filepath.Join(configDir(p.env), "tmp"), dir) {
+			c = host.ExceptPlan(c, dir)
+		}
+	}
+	return host.Recalled(c, "mcp_"+host.ServerName+"_")
+}
+
+// workspace returns the directory that a subagent's first line names, or the context that opens a session.
+func (r record) workspace() string {
+	if len(r.Dirs) > 0 {
+		return r.Dirs[0]
+	}
+	for _, text := range texts(r.Content) {
+		_, list, found := strings.Cut(text, "**Workspace Directories:**\n  - ")
+		if found && strings.HasPrefix(text, sessionContext) {
+			dir, _, _ := strings.Cut(list, "\n")
+			return dir
+		}
+	}
+	return ""
+}
+
+const sessionContext = "<session_context>"
+
+func texts(content json.RawMessage) (texts []string) {
 	var parts []struct {
 		Text string `json:"text"`
 	}
 	_ = json.Unmarshal(content, &parts) // then it has none
 	for _, part := range parts {
-		text := withoutContext(part.Text)
-		if text != "" && !strings.HasPrefix(text, "<session_context>") && !strings.HasPrefix(text, followup.Message) {
+		texts = append(texts, part.Text)
+	}
+	return texts
+}
+
+// prompts returns the parts of a user message that the user wrote.
+func prompts(content json.RawMessage) (entries []call.Entry) {
+	for _, text := range texts(content) {
+		text = withoutContext(text)
+		if text != "" && !strings.HasPrefix(text, sessionContext) && !strings.HasPrefix(text, followup.Message) {
 			entries = append(entries, call.Entry{Prompt: text})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -47,10 +48,31 @@ func (e entry) text() string {
 
 // Transcripts implements host.Archivist.
 func (Host) Transcripts(env host.Env, root string) []string {
-	files := slices.DeleteFunc(host.Glob(agentDir(env), "sessions/*/*.jsonl"), func(file string) bool {
+	files := host.Glob(agentDir(env), "sessions/*/*.jsonl")
+	for _, dir := range sessionDirs(env, root) {
+		files = append(files, host.Glob(dir, "*.jsonl")...)
+	}
+	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool {
 		return strings.HasSuffix(file, "-pi-automode.jsonl") // a decision log
 	})
 	return host.Within(root, files, func(line []byte) string { return host.Peek(line, "cwd") })
+}
+
+// sessionDirs returns each folder that pi is told to keep sessions in. Only one is in
+// force, but the others may hold earlier sessions.
+func sessionDirs(env host.Env, root string) (dirs []string) {
+	var user, project string
+	host.ReadSettings(filepath.Join(agentDir(env), "settings.json")).Get(&user, "sessionDir")
+	host.ReadSettings(filepath.Join(root, ".pi", "settings.json")).Get(&project, "sessionDir")
+	for _, dir := range []string{env.Getenv("PI_CODING_AGENT_SESSION_DIR"), user, project} {
+		switch dir = env.ExpandHome(dir); {
+		case filepath.IsAbs(dir):
+			dirs = append(dirs, dir)
+		case dir != "":
+			dirs = append(dirs, filepath.Join(root, dir))
+		}
+	}
+	return dirs
 }
 
 // Recognizes implements host.Archivist.

@@ -1,21 +1,29 @@
 // Package replay puts the tool calls of past transcripts to the gate. It runs, records
-// and sends nothing, and its memory does not grow with a transcript's size.
+// and sends nothing, and holds only one line of a transcript at a time.
 package replay
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/text"
 )
 
+// Hosts names the programs whose transcripts can be replayed.
+const Hosts = "pi, Claude Code, Codex or Gemini CLI"
+
 // ErrNoTranscript reports a file that no host recognizes.
-var ErrNoTranscript = errors.New("it is not a transcript of pi, Claude Code or Codex")
+var ErrNoTranscript = errors.New("it is not a transcript of " + Hosts)
 
 // recognitionLines is how far into a file its host has to show.
 const recognitionLines = 200
@@ -26,20 +34,41 @@ type Replay struct {
 	env   host.Env
 	hosts []host.Archivist
 	tally *tally
+	seen  map[string]bool // the calls that have an id
 }
 
 // New returns a replay through g. Each transcript's own project stands in for g's root.
 func New(g gate.Gate, env host.Env, hosts []host.Archivist) *Replay {
-	return &Replay{gate: g, env: env, hosts: hosts, tally: newTally()}
+	return &Replay{gate: g, env: env, hosts: hosts, tally: newTally(), seen: map[string]bool{}}
 }
 
-// Read replays the transcript in src. Lines that cannot be read are counted as skipped.
+// Read replays the transcript in src. Lines and calls that cannot be read are counted.
+// After an error, so is what came before it.
 func (r *Replay) Read(ctx context.Context, name string, src io.Reader) error {
-	var parse host.Parser
 	var judges *judges
 	defer func() { judges.finish() }()
+	return r.scan(ctx, src, func(c call.Call) {
+		if !filepath.IsAbs(c.Dir) {
+			c.Dir = filepath.Join(r.gate.Root, c.Dir)
+		}
+		if judges == nil {
+			judges = startJudges(&r.gate, session.ProjectRoot(c.Dir), func(c call.Call, v verdict) { r.tally.add(c, v, name) })
+		}
+		judges.add(c)
+	})
+}
+
+// scan passes on the calls in src. It counts in fields of the tally that the judges leave alone.
+func (r *Replay) scan(ctx context.Context, src io.Reader, found func(call.Call)) error {
+	var parse host.Parser
 	lines, skipped := 0, 0
-	for line, err := range host.Lines(src) {
+	defer func() {
+		if parse != nil {
+			r.tally.Transcripts++
+			r.tally.Skipped += skipped
+		}
+	}()
+	for line, err := range host.Lines(oneLine(host.Unpack(src))) {
 		if err != nil && !errors.Is(err, host.ErrLongLine) || ctx.Err() != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -56,25 +85,39 @@ func (r *Replay) Read(ctx context.Context, name string, src io.Reader) error {
 		default:
 			entries, err = parse(line)
 		}
-		if err != nil {
+		if n, ok := errors.AsType[host.Unread](err); ok {
+			r.tally.Unread += int(n)
+		} else if err != nil {
 			skipped++
 		}
 		for _, entry := range entries {
-			if entry.Call == nil {
-				continue
+			if entry.Call != nil && !r.isRepeat(entry.ID) {
+				found(*entry.Call)
 			}
-			if entry.Call.Dir = cmp.Or(entry.Call.Dir, r.gate.Root); judges == nil {
-				judges = startJudges(&r.gate, session.ProjectRoot(entry.Call.Dir), func(c call.Call, v verdict) { r.tally.add(c, v, name) })
-			}
-			judges.add(*entry.Call)
 		}
 	}
 	if parse == nil {
 		return ErrNoTranscript
 	}
-	r.tally.Transcripts++ // the judges change other fields
-	r.tally.Skipped += skipped
 	return nil
+}
+
+func (r *Replay) isRepeat(id string) bool {
+	repeat := r.seen[id]
+	r.seen[id] = id != ""
+	return repeat
+}
+
+// oneLine puts a transcript that is a single indented JSON object, as Gemini CLI's once were, on one line.
+func oneLine(src io.Reader) io.Reader {
+	buffered := bufio.NewReader(text.NewReader(src))
+	if start, _ := buffered.Peek(2); string(start) != "{\n" && string(start) != "{\r" {
+		return buffered
+	}
+	var line bytes.Buffer
+	document, _ := io.ReadAll(io.LimitReader(buffered, 32<<20)) // what is cut short is no JSON
+	_ = json.Compact(&line, document)                           // and then no transcript
+	return &line
 }
 
 func (r *Replay) parserFor(line []byte) host.Parser {

@@ -16,19 +16,22 @@ import (
 type Report struct {
 	Mode mode.Mode `json:"mode"`
 	Counts
-	Groups      []Group      `json:"prompting"`
-	Suggestions []Suggestion `json:"suggestions"`
-	HardDenies  []HardDeny   `json:"hardDenies"`
+	Groups       []Group      `json:"prompting"`
+	Suggestions  []Suggestion `json:"suggestions"`
+	HardDenies   []Hit        `json:"hardDenies"`
+	Irreversible []Hit        `json:"irreversible"`
 }
 
 // Counts are the totals of a replay.
 type Counts struct {
-	Transcripts int `json:"transcripts"`
-	Skipped     int `json:"skippedLines"`
-	Calls       int `json:"calls"`
-	Allowed     int `json:"allowed"`
-	Asked       int `json:"asked"`
-	Blocked     int `json:"blocked"`
+	Transcripts  int `json:"transcripts"`
+	Skipped      int `json:"skippedLines"`
+	SkippedFiles int `json:"skippedFiles"` // counted by whoever opens them
+	Unread       int `json:"unreadCalls"`  // not among Calls
+	Calls        int `json:"calls"`
+	Allowed      int `json:"allowed"`
+	Asked        int `json:"asked"`
+	Blocked      int `json:"blocked"`
 }
 
 // Group is a program and subcommand, or a tool, and the prompts that it has a part in.
@@ -45,8 +48,8 @@ type Suggestion struct {
 	Helps int `json:"helps"`
 }
 
-// HardDeny is a call that a hard-deny check stops, and where it was first seen.
-type HardDeny struct {
+// Hit is a call that the guard stops or asks about, and where it was first seen.
+type Hit struct {
 	Call   string `json:"call"`
 	Reason string `json:"reason"`
 	File   string `json:"file"`
@@ -56,13 +59,14 @@ type HardDeny struct {
 type tally struct {
 	mu sync.Mutex
 	Counts
-	groups      map[string]Group
-	suggestions map[string]Suggestion
-	hardDenies  map[string]HardDeny
+	groups       map[string]Group
+	suggestions  map[string]Suggestion
+	hardDenies   hits
+	irreversible hits
 }
 
 func newTally() *tally {
-	return &tally{groups: map[string]Group{}, suggestions: map[string]Suggestion{}, hardDenies: map[string]HardDeny{}}
+	return &tally{groups: map[string]Group{}, suggestions: map[string]Suggestion{}, hardDenies: hits{}, irreversible: hits{}}
 }
 
 func (t *tally) add(c call.Call, v verdict, file string) {
@@ -74,6 +78,9 @@ func (t *tally) add(c call.Call, v verdict, file string) {
 		t.Allowed++
 	case gate.Ask:
 		t.Asked++
+		if d.Kind == "irreversible" {
+			t.irreversible.add(c, d, file)
+		}
 		for _, name := range v.groups {
 			t.groups[name] = Group{name, t.groups[name].Prompts + 1}
 		}
@@ -89,20 +96,30 @@ func (t *tally) add(c call.Call, v verdict, file string) {
 	default:
 		t.Blocked++
 		if d.Kind == gate.KindHardDeny {
-			subject := text.Cut(c.Subject(), 500)
-			hit := cmp.Or(t.hardDenies[subject], HardDeny{Call: subject, Reason: d.Reason, File: file})
-			hit.Times++
-			t.hardDenies[subject] = hit
+			t.hardDenies.add(c, d, file)
 		}
 	}
 }
 
+// hits are kept by their call.
+type hits map[string]Hit
+
+func (h hits) add(c call.Call, d gate.Decision, file string) {
+	subject := text.Cut(c.Subject(), 500)
+	hit := cmp.Or(h[subject], Hit{Call: subject, Reason: d.Reason, File: file})
+	hit.Times++
+	h[subject] = hit
+}
+
+func (h hits) ranked() []Hit { return ranked(h, func(h Hit) int { return h.Times }) }
+
 func (t *tally) report() Report {
 	return Report{
-		Counts:      t.Counts,
-		Groups:      ranked(t.groups, func(g Group) int { return g.Prompts }),
-		Suggestions: ranked(t.suggestions, func(s Suggestion) int { return s.Saves + s.Helps }),
-		HardDenies:  ranked(t.hardDenies, func(h HardDeny) int { return h.Times }),
+		Counts:       t.Counts,
+		Groups:       ranked(t.groups, func(g Group) int { return g.Prompts }),
+		Suggestions:  ranked(t.suggestions, func(s Suggestion) int { return s.Saves + s.Helps }),
+		HardDenies:   t.hardDenies.ranked(),
+		Irreversible: t.irreversible.ranked(),
 	}
 }
 
