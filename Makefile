@@ -38,10 +38,11 @@ test-hosts: hosts ## Test against the real agent programs (Linux, tmux, Node 22.
 	go test -tags hosts -count 1 -p 1 -timeout 60m $$(grep -rl --include '*_test.go' '^//go:build hosts' ./cmd ./pkg | xargs -n 1 dirname | sort -u)
 
 # No install scripts: some start the program, which would then see your real home folder.
-hosts: ## Install the agent programs pinned in .ci/package.json
-	@cmp -s .ci/package.json "$(HOSTS)/installed" || { \
-		mkdir -p "$(HOSTS)" && cp .ci/package.json "$(HOSTS)" && cd "$(HOSTS)" && \
-		$(TOOLS) npm install --ignore-scripts --no-audit --no-fund && cp package.json installed; }
+# After changing a version, run "npm install --package-lock-only --ignore-scripts" in .ci.
+hosts: ## Install the agent programs locked in .ci/package-lock.json
+	@cat .ci/package.json .ci/package-lock.json | cmp -s - "$(HOSTS)/locked" || { \
+		mkdir -p "$(HOSTS)" && cp .ci/package.json .ci/package-lock.json "$(HOSTS)" && cd "$(HOSTS)" && rm -f locked && \
+		$(TOOLS) npm ci --ignore-scripts --no-audit --no-fund && cat package.json package-lock.json >locked; }
 
 test-packages: ## Build the release, and try the deb, an install from git and the completions
 	$(TOOLS) bash .ci/packages
