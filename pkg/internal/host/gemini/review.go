@@ -30,7 +30,6 @@ const (
 	"hooksConfig": {"enabled": false},
 	"tools": {"core": [], "sandbox": false},
 	"skills": {"enabled": false},
-	"cmp"
 	"context": {"includeDirectoryTree": false}
 }`
 	denyEveryTool = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"

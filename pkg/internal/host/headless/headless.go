@@ -21,6 +21,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/google/renameio/v2"
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
@@ -75,8 +76,8 @@ type Command struct {
 // Output is what the program printed, and how it ended.
 type Output struct {
 	Stdout, Stderr []byte
-	// Err is nil if the program succeeded. It has the program's last words, which
-	// explain a failure only if the output holds no better account.
+	// Err is nil if the program succeeded. It quotes Stderr, which
+	// explains a failure only if the program's events give no better account.
 	Err error
 }
 
@@ -103,7 +104,7 @@ func (r Room) Run(ctx context.Context, c Command) Output {
 	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
 		err = nil // it succeeded, and something that it started lives on
 	} else if err != nil {
-		err = fmt.Errorf("%s failed (%w) %s", r.program, err, lastLines(stderr.String()))
+		err = fmt.Errorf("its program failed (%w) %s", err, oneLine(stderr.String()))
 	}
 	return Output{stdout.Bytes(), stderr.Bytes(), err}
 }
@@ -139,10 +140,7 @@ func (r Room) inProject(path string) bool {
 	return !filepath.IsAbs(path) || (within(path) || within(filepath.Dir(path))) && !within(r.env.Home)
 }
 
-func lastLines(s string) string {
-	lines := strings.Split(strings.TrimSpace(s), "\n")
-	return strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-3, 0):], " ")), " ")
-}
+func oneLine(said string) string { return strings.Join(strings.Fields(ansi.Strip(said)), " ") }
 
 // Events yields each line of the standard output that is an E in JSON.
 func Events[E any](o Output) iter.Seq[E] {
@@ -161,7 +159,7 @@ func Events[E any](o Output) iter.Seq[E] {
 func (o Output) Result(r reviewer.Response, failure string) (reviewer.Response, error) {
 	switch {
 	case failure != "":
-		return reviewer.Response{}, errors.New(failure)
+		return reviewer.Response{}, errors.New(oneLine(failure))
 	case o.Err != nil:
 		return reviewer.Response{}, o.Err
 	case r.StopReason == "":

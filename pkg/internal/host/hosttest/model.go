@@ -37,6 +37,7 @@ type Model struct {
 	main      thread
 	subagents map[string]*thread // by task
 	requests  []Request
+	reviewer  reviewer
 	ids       int
 }
 
@@ -53,6 +54,7 @@ func newModel(r *Rig) *Model {
 	mux.Handle("POST /v1/messages", m.handler(messagesWire{}))
 	mux.Handle("POST /v1/responses", m.handler(responsesWire{}))
 	mux.Handle("POST /v1beta/models/"+geminiModel+":streamGenerateContent", m.handler(geminiWire{}))
+	mux.Handle("POST /v1beta/models/"+secondModel+":streamGenerateContent", m.handler(geminiWire{}))
 	mux.HandleFunc("POST /v1beta/models/", geminiSideRequest)
 	server := httptest.NewServer(mux)
 	r.t.Cleanup(server.Close)
@@ -114,7 +116,10 @@ func (m *Model) handler(format wire) http.HandlerFunc {
 			return
 		}
 		answer, status := reply{id: "side", text: "A title"}, 0
-		if len(req.Tools) > 0 && !req.side {
+		switch {
+		case req.Told(reviewMark):
+			answer, status = m.review(r, req, body)
+		case len(req.Tools) > 0 && !req.side:
 			answer, status = m.play(req)
 		}
 		if status != 0 {

@@ -11,7 +11,8 @@ type Object = map[string]any
 type Step struct {
 	text    string
 	actions []action
-	status  int // an HTTP error, if not 0
+	status  int  // an HTTP error, if not 0
+	waits   bool // for the host to hang up first
 }
 
 // An action is a tool call that belongs to no host yet: one of the types below, or a

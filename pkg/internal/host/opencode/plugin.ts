@@ -1,12 +1,16 @@
 // pmode's plugin for OpenCode. It holds transport and no policy: every event goes to the
 // pmode binary, and the reply says what to do.
-import type { Config, Hooks, Plugin } from "@opencode-ai/plugin";
-import { type HookEvent, type Reply, addedContext, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
+import type { Config, Hooks, Plugin, PluginInput } from "@opencode-ai/plugin";
+import { realpathSync } from "node:fs";
+import { type Answer, type HookEvent, IN_REVIEW, type Question, type Reply, addedContext, inReview, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
 
 type Model = { providerID: string; modelID: string };
 
 /** A session. A subagent's belongs to the conversation of its root. */
 type Session = { id: string; root?: Session; agent?: string; model?: Model; prompts: string[] };
+
+/** A question is put to an agent that pmode has defined in a folder of its own. */
+type RoomQuestion = Question & { directory: string; agent: string };
 
 type Rules = string | Record<string, unknown> | undefined;
 
@@ -44,8 +48,52 @@ function requirePrompts(config: Config): Map<string, string[]> {
 	return prompting;
 }
 
+/** The folders in which reviews are answered. OpenCode loads this plugin for those too. */
+const reviewRooms = new Set<string>();
+
+const reviewHooks: Hooks = {
+	async config(config) {
+		config.mcp = {}; // or each of the user's servers would start a second time
+	},
+	async "tool.execute.before"() {
+		throw new Error(IN_REVIEW);
+	},
+};
+
+/** Asks in a session that belongs to the review's folder, where the project's config does not count. */
+async function lendModel(client: PluginInput["client"], current: Model | undefined, question: RoomQuestion, signal: AbortSignal): Promise<Answer> {
+	const [first = "", ...rest] = question.model?.split("/") ?? [];
+	const named = rest.length > 0 ? { providerID: first, modelID: rest.join("/") } : { providerID: current?.providerID ?? "", modelID: first };
+	const model = question.model ? named : current && { providerID: current.providerID, modelID: current.modelID };
+	const query = { directory: realpathSync(question.directory) };
+	reviewRooms.add(query.directory);
+
+	// A prompt to a model that is not there fails without a word of the cause.
+	const { providers } = (await client.config.providers({ query, throwOnError: true })).data;
+	if (model && !providers.some(({ id, models }) => id === model.providerID && model.modelID in models)) {
+		throw new Error(`your own config and logins give it no model ${model.providerID}/${model.modelID}`);
+	}
+
+	const { id } = (await client.session.create({ query, body: { title: question.agent }, throwOnError: true })).data;
+	const session = { query, path: { id } };
+	signal.addEventListener("abort", () => void client.session.abort(session).catch(() => {})); // it has ended
+	try {
+		signal.throwIfAborted();
+		const parts = [{ type: "text" as const, text: question.text }];
+		const body = { agent: question.agent, model, variant: question.level, system: question.system, tools: { "*": false }, parts };
+		const { data } = await client.session.prompt({ ...session, body, throwOnError: true });
+		const { error, finish = "", modelID, tokens } = data.info;
+		if (error) throw new Error(String(error.data.message ?? error.name));
+		const usage = { input: tokens.input, output: tokens.output + tokens.reasoning, cacheRead: tokens.cache.read, cacheWrite: tokens.cache.write };
+		return { stopReason: finish, text: textOf(data.parts), model: modelID, usage };
+	} finally {
+		await client.session.delete(session);
+	}
+}
+
 export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 	if (superseded()) return {};
+	if (inReview() || reviewRooms.has(directory)) return reviewHooks;
 
 	// Only the terminal UI runs plugins in a worker. `run` rejects or approves every prompt unseen.
 	const attended = /worker/.test(process.argv[1] ?? "");
@@ -63,7 +111,8 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 
 	async function send(session: Session, event: HookEvent): Promise<Reply> {
 		const root = session.root ?? session;
-		const reply = await request({ conversation: root.id, cwd: directory, planning: root.agent === "plan", mute: true, ...event });
+		const lend = event.type === "call" ? lendModel.bind(null, client, root.model) : undefined;
+		const reply = await request({ conversation: root.id, cwd: directory, planning: root.agent === "plan", mute: true, ...event }, undefined, lend);
 		if (reply.notice) tell(reply.notice, "info");
 		if (reply.error && event.type !== "refresh") tell(reply.error, "error");
 		return reply;

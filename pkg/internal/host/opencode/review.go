@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
+	"regexp"
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
@@ -46,6 +47,7 @@ func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response,
 	}
 	// The user's plugins stay, since they may bring the provider's login.
 	args := []string{"run", "--format=json", "--agent=" + reviewAgent, "--title=" + reviewAgent}
+	args = append(args, "--print-logs", "--log-level=ERROR")
 	if q.Model != "" {
 		args = append(args, "--model="+q.Model)
 	}
@@ -89,8 +91,16 @@ func readAnswer(out headless.Output) (reviewer.Response, error) {
 				Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write,
 			}
 		case "error":
-			failure = cmp.Or(e.Error.Data.Message, e.Error.Name)
+			failure = cmp.Or(loggedCause(out.Stderr), e.Error.Data.Message, e.Error.Name)
 		}
 	}
 	return out.Result(r, failure)
+}
+
+// loggedCause returns the cause of an error that the events only call unexpected, such as a missing login.
+func loggedCause(log []byte) string {
+	if match := regexp.MustCompile(`ref=err_\w+ error="([^"]*)`).FindSubmatch(log); match != nil {
+		return string(match[1])
+	}
+	return ""
 }

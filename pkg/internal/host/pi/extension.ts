@@ -3,7 +3,7 @@
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Choice, type HookEvent, type Reply, type View, addedContext, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
+import { type Answer, type Choice, type HookEvent, IN_REVIEW, type Question, type Reply, type View, addedContext, inReview, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
 
 /** What is kept in the session's branch. `hidden` are the tools that plan mode took away. */
 type Saved = { snapshot: string; hidden: string[] };
@@ -38,8 +38,32 @@ function legacyEntries(branch: SessionEntry[]): SessionEntry[] {
 	return branch.filter((entry) => entry.type !== "message" || entry.message.role !== "toolResult" || entry.message.toolName === "todo");
 }
 
+/** The model that a name means: PROVIDER/ID, or an id at the conversation's provider. */
+function findModel({ model, modelRegistry }: ExtensionContext, name: string | undefined): ExtensionContext["model"] {
+	if (name === undefined) return model;
+	const [provider = "", ...id] = name.split("/");
+	return modelRegistry.find(provider, id.join("/")) ?? (model && modelRegistry.find(model.provider, name));
+}
+
+/** Asks one of pi's models directly, which raises no event and stores nothing. */
+async function lendModel(ctx: ExtensionContext, question: Question, signal: AbortSignal): Promise<Answer> {
+	const model = findModel(ctx, question.model);
+	if (!model) throw new Error(`it has no model ${question.model ?? "selected"}; \`pi --list-models\` lists them`);
+	const level = question.level as ExtensionContext["thinkingLevel"];
+	const reply = await ctx.modelRegistry
+		.streamSimple(
+			model,
+			{ systemPrompt: question.system, messages: [{ role: "user", content: question.text, timestamp: Date.now() }] },
+			{ signal, maxTokens: question.maxTokens, reasoning: level === "off" ? undefined : level, sessionId: question.cacheKey, transport: "sse" },
+		)
+		.result();
+	if (reply.errorMessage) throw new Error(reply.errorMessage);
+	return { stopReason: reply.stopReason, text: textOf(reply.content), model: reply.model, usage: reply.usage };
+}
+
 export default function (pi: ExtensionAPI): void {
 	if (superseded()) return;
+	if (inReview()) return void pi.on("tool_call", () => ({ block: true, reason: IN_REVIEW }));
 
 	let saved: Saved = { snapshot: "", hidden: [] };
 	let lastText = "";
@@ -85,7 +109,8 @@ export default function (pi: ExtensionAPI): void {
 	async function send(ctx: ExtensionContext, event: HookEvent): Promise<Reply> {
 		const session = ctx.sessionManager;
 		const where = { conversation: session.getSessionId(), cwd: ctx.cwd, sessionFile: session.getSessionFile(), sessionDir: session.getSessionDir() };
-		const reply = await request({ ...where, mute: true, ...event }, event.type === "call" ? ctx.signal : undefined);
+		const lend = event.type === "call" || event.type === "command" ? lendModel.bind(null, ctx) : undefined;
+		const reply = await request({ ...where, mute: true, ...event }, event.type === "call" ? ctx.signal : undefined, lend);
 		if (reply.view) {
 			show(ctx, reply.view);
 			const now: Saved = { snapshot: reply.view.snapshot, hidden: offerTools(reply.view) };

@@ -1,5 +1,6 @@
-import { execFile } from "node:child_process";
+import { type ChildProcess, execFile } from "node:child_process";
 import { existsSync } from "node:fs";
+import { createInterface } from "node:readline";
 
 /** What the install decided. */
 type Setup = {
@@ -41,24 +42,74 @@ export function superseded(): boolean {
 	return setup.userCopy !== undefined && existsSync(setup.userCopy);
 }
 
-/** Sends pmode one event. It never throws: any failure is a reply that blocks. */
-export async function request(event: HookEvent, signal?: AbortSignal): Promise<Reply> {
+/** What pmode's reviewer asks of the host's model. With no `model`, it means the conversation's. */
+export type Question = { model?: string; level?: string; maxTokens: number; cacheKey: string; system: string; text: string };
+
+export type Answer = {
+	stopReason: string;
+	text: string;
+	model: string;
+	usage: { input: number; output: number; cacheRead: number; cacheWrite: number };
+};
+
+/** Puts a question to the host's model, with no tools. It throws if there is no answer. */
+export type Lender<Q extends Question> = (question: Q, signal: AbortSignal) => Promise<Answer>;
+
+/** Whether pmode started this run of the host, to have a review answered. */
+export function inReview(): boolean {
+	return Boolean(process.env.PMODE_IN_REVIEW);
+}
+
+export const IN_REVIEW = "[pmode] No tool runs in a review, and this is one.";
+
+/** Answers each question in a hook's output with a line of its input. Returns what ends that. */
+function answerQuestions<Q extends Question>(hook: ChildProcess, lend: Lender<Q>): () => Promise<unknown> {
+	const ended = new AbortController();
+	let answering: Promise<unknown> = Promise.resolve();
+	async function answer(line: string): Promise<Answer> {
+		return lend((JSON.parse(line) as { question: Q }).question, ended.signal);
+	}
+	if (hook.stdout) {
+		createInterface({ input: hook.stdout }).on("line", (line) => {
+			if (!line.startsWith('{"question":')) return;
+			answering = answer(line)
+				.catch((error: unknown) => ({ error: (error instanceof Error && error.message) || JSON.stringify(error) }))
+				.then((result) => hook.stdin?.write(`${JSON.stringify(result)}\n`));
+		});
+	}
+	return () => {
+		ended.abort();
+		// The lender gets a moment to clean up, since the host may be about to exit.
+		return Promise.race([answering, new Promise((resolve) => setTimeout(resolve, 2000).unref())]);
+	};
+}
+
+/**
+ * Sends pmode one event. It never throws: any failure is a reply that blocks.
+ * An event that may reach the reviewer comes with a lender.
+ */
+export async function request<Q extends Question>(event: HookEvent, signal?: AbortSignal, lend?: Lender<Q>): Promise<Reply> {
 	const [binary, ...args] = setup.hook;
-	// Only a tool call can be waiting for the reviewer.
-	const timeout = event.type === "call" ? setup.timeout : setup.timeout / 10;
+	if (lend) args.push("--duplex");
+	const timeout = lend ? setup.timeout : setup.timeout / 10;
+	let stopAnswering: (() => Promise<unknown>) | undefined;
 	try {
 		const output = await new Promise<string>((resolve, reject) => {
 			const child = execFile(binary, args, { timeout, signal, killSignal: "SIGKILL", maxBuffer: 64 << 20 }, (error, stdout) =>
 				error ? reject(error.killed ? new Error("it did not answer in time") : error) : resolve(stdout),
 			);
 			child.stdin?.on("error", () => {}); // the exit says what went wrong
-			child.stdin?.end(JSON.stringify(event));
+			child.stdin?.write(`${JSON.stringify(event)}\n`);
+			if (lend) stopAnswering = answerQuestions(child, lend);
+			else child.stdin?.end();
 		});
-		return { ...JSON.parse(output) };
+		return { ...JSON.parse(output.slice(output.trimEnd().lastIndexOf("\n") + 1)) };
 	} catch (cause) {
 		if (signal?.aborted) return { outcome: "block", message: "[pmode] This call did not run, because the user interrupted it." };
 		const error = `${binary} failed (${String(cause).split("\n")[0]}). Tool calls are blocked until pmode is installed again, or its file is removed.`;
 		return { outcome: "block", message: `[pmode] This call did not run, because ${error}`, error };
+	} finally {
+		await stopAnswering?.();
 	}
 }
 

@@ -27,8 +27,8 @@ func TestReviewerAllowsAndBlocks(t *testing.T) {
 			fmt.Fprintf(w, `{"choices":[%s]}`, <-replies)
 		}))
 		defer reviewer.Close()
-		r.Setenv("OLLAMA_HOST", reviewer.URL)
-		install(t, r, "auto").Pmode("automode", "model", "ollama/scripted").Must(t)
+		r.Setenv("PMODE_OLLAMA_HOST", reviewer.URL)
+		configureReviewer(install(t, r, "auto"), ht.Object{"classifierModel": "ollama/scripted"})
 
 		run(t, r, "make the first marker",
 			ht.Together(ht.Say("agent-prose"), ht.Shell("echo tool''-output")), ht.Shell("touch a.txt"), ht.Shell("touch b.txt"), ht.Say("All done."))
