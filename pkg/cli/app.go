@@ -24,6 +24,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
+	planted        []config.Variable
 
 	dir, session, conversation string
 	json                       bool
@@ -86,6 +87,7 @@ func (a *app) supervisor() (*agent.Supervisor, error) {
 	if err != nil {
 		return nil, err
 	}
+	sup.Planted = a.planted
 	if a.session != "" {
 		sup.Session = a.session
 	}

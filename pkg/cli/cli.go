@@ -11,11 +11,9 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/sandbox"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
@@ -70,9 +68,8 @@ func Main() int {
 }
 
 func (a *app) run(ctx context.Context, args []string) error {
-	// This form runs before every tool call, and has no flag to parse.
-	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
-		return a.runHook(ctx, host.Hook{}, args[1])
+	if hook, ok := plainHook(args); ok {
+		return a.runHook(ctx, hook, args[1])
 	}
 	root := newRootCmd(a)
 	root.SetArgs(asExec(args))

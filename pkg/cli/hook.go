@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 
 func newHookCmd(a *app) *cobra.Command {
 	var hook host.Hook
-	var noAsk, duplex bool
+	var duplex bool
 	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer one event from a host",
@@ -23,20 +24,32 @@ generic is a host-neutral format for any other agent.`,
 		Args:      argCount(1, 1),
 		ValidArgs: hostNames[host.Host](),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if noAsk {
-				hook.Asking = agent.AskNever
-			}
+			hook.Asking = asking(cmd)
 			if duplex {
 				hook.Duplex = &host.Duplex{Out: a.stdout}
 			}
 			return a.runHook(cmd.Context(), hook, args[0])
 		},
 	}
-	cmd.Flags().BoolVar(&noAsk, "no-ask", false, "leave default mode's prompt to the host")
+	addAskingFlags(cmd)
 	cmd.Flags().BoolVar(&hook.NeverBlock, "never-block", false, "the event is no tool call, so stay silent on failure")
 	cmd.Flags().BoolVar(&duplex, "duplex", false, "the event is one line, and a shim answers the reviewer's questions")
 	cmd.Flags().Lookup("duplex").Hidden = true
 	return cmd
+}
+
+// plainHook reads a hook's command line as install writes it. To build the command tree
+// for it would add a tenth to the instructions of every tool call.
+func plainHook(args []string) (hook host.Hook, ok bool) {
+	if len(args) < 2 || args[0] != "hook" || strings.HasPrefix(args[1], "-") {
+		return hook, false
+	}
+	flags := args[2:]
+	if hook.Asking = host.AskingIn(flags[:min(1, len(flags))]); hook.Asking != "" {
+		flags = flags[1:]
+	}
+	hook.NeverBlock = slices.Equal(flags, []string{"--never-block"})
+	return hook, len(flags) == 0 || hook.NeverBlock
 }
 
 func (a *app) runHook(ctx context.Context, hook host.Hook, name string) (err error) {
@@ -44,6 +57,7 @@ func (a *app) runHook(ctx context.Context, hook host.Hook, name string) (err err
 		return err
 	}
 	hook.Open = func() (*agent.Supervisor, string, error) {
+		a.uproot(hook.Host)
 		sup, err := a.supervisor()
 		dir, _ := a.workDir() // most events name their own
 		return sup, dir, err

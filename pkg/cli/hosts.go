@@ -70,9 +70,19 @@ func hostControls(env host.Env) []string {
 func lenders(env host.Env, root string) []reviewer.Host {
 	var found []reviewer.Host
 	for _, h := range hostsThatAre[host.Lender]() {
-		if install.Present(h, env, root) {
+		if install.Found(h, env, root) != nil {
 			found = append(found, h.Lend(host.Exchange{Env: env}))
 		}
 	}
 	return found
+}
+
+// uproot takes what a project has planted there out of the environment that the hosts gave pmode.
+func (a *app) uproot(hosts ...host.Host) {
+	dir, _ := a.workDir() // the hosts name their project
+	for _, h := range hosts {
+		if planter, ok := h.(host.Planter); ok {
+			a.planted = append(a.planted, host.Uproot(planter, host.Env{Home: a.getenv("HOME"), Getenv: a.getenv}, dir)...)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,11 +11,32 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/install"
 )
 
-type installOptions struct{ project, dryRun, noAsk, all bool }
+type installOptions struct {
+	project, dryRun, all bool
+	asking               agent.Asking
+}
+
+func addAskingFlags(cmd *cobra.Command) {
+	cmd.Flags().Bool(string(agent.AskUnlessChecked), false, "leave default mode's prompt to the host while it has a check of its own")
+	cmd.Flags().Bool(string(agent.AskAlways), false, "always use pmode's prompt in default mode")
+	cmd.Flags().Bool(string(agent.AskNever), false, "never use pmode's prompt in default mode")
+	cmd.MarkFlagsMutuallyExclusive(string(agent.AskUnlessChecked), string(agent.AskAlways), string(agent.AskNever))
+}
+
+// asking returns the choice that those flags make.
+func asking(cmd *cobra.Command) agent.Asking {
+	for _, choice := range host.Askings() {
+		if given, _ := cmd.Flags().GetBool(string(choice)); given {
+			return choice
+		}
+	}
+	return ""
+}
 
 func (o *installOptions) bind(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.project, "project", false, "change this project's settings, not the user's")
@@ -27,15 +49,23 @@ func newInstallCmd(a *app) *cobra.Command {
 		Use:   "install HOST",
 		Short: "Set pmode up in an agent program",
 		Long: `Set pmode up in one of ` + strings.Join(hostNames[host.Installer](), ", ") + `. Every other
-setting is kept. Run it again after moving or upgrading pmode.`,
+setting is kept. Run it again after moving or upgrading pmode.
+
+Claude Code and Codex have permissions of their own, and a new install leaves
+default mode's prompt to them (--host-asks). In the other hosts pmode asks. Plan
+mode and the guard hold either way, and installing again keeps the choice.`,
 		Example: `  pmode install claude
+  pmode install claude --ask
   pmode install codex --project --dry-run`,
 		Args:      argCount(1, 1),
 		ValidArgs: hostNames[host.Installer](),
-		RunE:      func(_ *cobra.Command, args []string) error { return a.runInstall(opts, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.asking = asking(cmd)
+			return a.runInstall(opts, args[0])
+		},
 	}
 	opts.bind(cmd)
-	cmd.Flags().BoolVar(&opts.noAsk, "no-ask", false, "leave default mode's prompt to the host's own sandbox and approvals")
+	addAskingFlags(cmd)
 	return cmd
 }
 
@@ -72,7 +102,7 @@ type installResult struct {
 }
 
 func (o installOptions) target(s scope) host.Target {
-	target := host.Target{Env: host.NewEnv(s.Supervisor), NoAsk: o.noAsk}
+	target := host.Target{Env: host.NewEnv(s.Supervisor), Asking: o.asking}
 	target.Binary = stablePath(target.Binary)
 	if o.project {
 		target.Project = s.ref.Root
@@ -102,6 +132,9 @@ func (a *app) runInstall(opts installOptions, name string) error {
 	if strings.Contains(target.Binary, string(os.PathSeparator)+"go-build") {
 		return errors.New("`go run` deletes this binary, and a hook without it blocks every call: run `make install` first")
 	}
+	if target.Asking, err = install.Choose(h, target); err != nil {
+		return err
+	}
 	changes, err := install.Add(h, target)
 	if err == nil && !opts.dryRun {
 		err = install.Write(changes)
@@ -116,13 +149,24 @@ func (a *app) runInstall(opts installOptions, name string) error {
 			return
 		}
 		a.print("\npmode is installed in %s %s.", h.Title(), opts.reach())
-		if st, err := s.Read(s.ref); err == nil {
-			a.print("This project is in %s mode: %s.", st.Mode(), st.Mode().Summary())
-		}
+		a.printEffects(s, h, target)
 		for _, advice := range append(result.Advice, "`pmode doctor` checks that it is in force.") {
 			a.print("- %s", advice)
 		}
 	})
+}
+
+// printEffects says what will change for the user.
+func (a *app) printEffects(s scope, h host.Installer, target host.Target) {
+	a.print("- In every mode, a guard blocks dangerous calls and asks about secrets.")
+	a.print("- In default mode, %s.", install.WhoAsks(h, target.Asking))
+	if hint := install.OlderHint(h, target); hint != "" {
+		a.print("  That is as before; %s.", hint)
+	}
+	a.print("- Plan mode blocks changes. Auto mode does not ask, and keeps the agent going.")
+	if st, err := s.Read(s.ref); err == nil {
+		a.print("This project is in %s mode.\n\nNext:", st.Mode())
+	}
 }
 
 func (o installOptions) reach() string {
@@ -152,7 +196,7 @@ func (a *app) runUninstall(opts installOptions, names []string) error {
 			continue
 		}
 		changes = slices.DeleteFunc(changes, func(c install.Change) bool { return c.Action == install.Keep })
-		results = append(results, installResult{Host: h.Name(), DryRun: opts.dryRun, Changes: changes})
+		results = append(results, installResult{Host: h.Name(), DryRun: opts.dryRun, Changes: changes, Advice: opts.leftBehind(s, h)})
 	}
 	return errors.Join(append(errs, a.report(results, func() {
 		for _, r := range results {
@@ -161,8 +205,28 @@ func (a *app) runUninstall(opts installOptions, names []string) error {
 			} else if !r.DryRun {
 				a.print("pmode is removed from %s. Restart it if it is running.", r.Host)
 			}
+			for _, advice := range r.Advice {
+				a.print("%s", advice)
+			}
+		}
+		if opts.all && !opts.project {
+			a.print("An install made with --project in another project stays: run `pmode uninstall --all --project` there.")
 		}
 	}))...)
+}
+
+// leftBehind names an installation that uninstalling has not reached.
+func (o installOptions) leftBehind(s scope, h host.Installer) []string {
+	var advice []string
+	for _, found := range install.Found(h, host.NewEnv(s.Supervisor), s.ref.Root) {
+		switch {
+		case found.Project != "" && !o.project:
+			advice = append(advice, fmt.Sprintf("It is still installed for this project: `pmode uninstall %s --project` removes it.", h.Name()))
+		case found.Project == "" && o.project:
+			advice = append(advice, fmt.Sprintf("It is still installed for all your projects: `pmode uninstall %s` removes it.", h.Name()))
+		}
+	}
+	return advice
 }
 
 func (a *app) printChanges(r installResult) {

@@ -16,6 +16,7 @@ Model Context Protocol. "pmode install" registers this server.`,
 		Args:              argCount(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.uproot(hosts()...) // nothing says which has started the server
 			s, err := a.open()
 			if err != nil {
 				return err

@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/install"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
@@ -54,6 +56,9 @@ func (a *app) runStatus(short bool) error {
 		a.print("%s", agent.Row("Session", text.Line(o.Session)))
 		a.printConversations(o.Conversations)
 		a.print("%s", strings.Join(o.Rows(), "\n"))
+		if st.Conversation == nil {
+			a.printAskers(s)
+		}
 		if len(o.Approvals) > 0 {
 			a.print("\n%s", agent.WaitingTitle)
 		}
@@ -61,6 +66,17 @@ func (a *app) runStatus(short bool) error {
 			a.print("%s", w)
 		}
 	})
+}
+
+// printAskers says who puts default mode's prompt in each host that pmode is installed in.
+func (a *app) printAskers(s scope) {
+	title := "\nWho asks in default mode:\n"
+	for _, h := range hostsThatAre[host.Installer]() {
+		for _, found := range install.Found(h, host.NewEnv(s.Supervisor), s.ref.Root) {
+			a.print("%s  %-8s  %s", title, h.Name(), install.WhoAsks(h, found.Asking))
+			title = ""
+		}
+	}
 }
 
 func (a *app) printConversations(conversations []agent.Status) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
@@ -33,6 +34,11 @@ func (e Start) handle(ctx context.Context, v visit) (Reply, error) {
 			v.succeed(st, r)
 		}
 		announce(st, broken, r)
+		for _, variable := range v.Planted {
+			if config.Steers(variable.Name) {
+				r.say("%s sets %s, but a project cannot loosen pmode that way.", variable.File, variable.Name)
+			}
+		}
 		return nil
 	})
 }

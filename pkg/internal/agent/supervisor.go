@@ -23,7 +23,9 @@ type Supervisor struct {
 	Store  session.Store
 	Home   string
 	Getenv func(string) string
-	Binary string // the absolute path of the running pmode
+	// Planted are the variables that Getenv does not show, because the project set them.
+	Planted []config.Variable
+	Binary  string // the absolute path of the running pmode
 	// Controls are the hosts' files that decide whether pmode runs.
 	Controls []string
 	// Lenders returns the hosts that pmode is installed in for a project, as they lend their
@@ -59,7 +61,7 @@ func (s *Supervisor) Ref(dir, conversation string) session.Ref {
 
 // Loader returns the reader of the config for the project at root.
 func (s *Supervisor) Loader(root string) config.Loader {
-	return config.Loader{Home: s.Home, Root: root, StateDir: s.Store.Dir, Getenv: s.Getenv}
+	return config.Loader{Home: s.Home, Root: root, StateDir: s.Store.Dir, Getenv: s.Getenv, Planted: s.Planted}
 }
 
 // ConfigIn reads the config for work in dir, which lies in the project at root.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
@@ -37,6 +38,8 @@ type Handler struct {
 // ownComment ends pmode's commands, so that they are known whatever the binary's name.
 const ownComment = " # pmode"
 
+const neverBlock = " --never-block"
+
 // GateCommand returns the shell command for the hook before a tool call, as set in
 // file. Status 2 with a message is the one failure that blocks the call in every host.
 func (t Target) GateCommand(h Host, file string) string {
@@ -47,7 +50,7 @@ func (t Target) GateCommand(h Host, file string) string {
 // EventCommand returns the shell command for any other hook. It always succeeds, since
 // a failure would reject the prompt, or force one more turn without end.
 func (t Target) EventCommand(h Host) string {
-	return t.command(h) + " --never-block || true" + ownComment
+	return t.command(h) + neverBlock + " || true" + ownComment
 }
 
 func (t Target) command(h Host) string {
@@ -96,27 +99,42 @@ func FindHooks(h Host, doc *jsonfile.Doc) (map[string][]OwnGroup, error) {
 }
 
 // InstalledHooks implements [Installer.Installed] for a file with [Hooks].
-func InstalledHooks(h Host, file []byte) (binary string, noAsk bool, err error) {
+func InstalledHooks(h Host, file []byte) (binary string, asking agent.Asking, err error) {
 	doc, err := jsonfile.Parse(file)
 	if err != nil {
-		return "", false, err
+		return "", "", err
 	}
 	own, err := FindHooks(h, doc)
 	for _, event := range slices.Sorted(maps.Keys(own)) {
 		for _, handler := range own[event][0].Hooks {
 			if words := handler.words(h); words != nil {
-				return words[0], slices.Contains(words, "--no-ask"), nil
+				return words[0], AskingIn(words), nil
 			}
 		}
 	}
-	return "", false, err
+	return "", "", err
 }
 
 // Edit returns the edit that makes hooks the only ones for h in the file at path.
 func (hooks Hooks) Edit(h Host, path string) Edit {
-	return EditJSON(path, "hooks",
+	edit := EditJSON(path, "hooks",
 		func(doc *jsonfile.Doc) error { return hooks.set(h, doc) },
 		func(doc *jsonfile.Doc) error { return Hooks{}.set(h, doc) })
+	edit.Gates = func(old []byte) bool {
+		doc, err := jsonfile.Parse(old)
+		if err != nil {
+			return false
+		}
+		own, _ := FindHooks(h, doc)
+		for event, want := range hooks {
+			isGate := !strings.Contains(want.Hooks[0].Command, neverBlock)
+			if isGate && (len(own[event]) != 1 || !sameJSON(own[event][0].raw, want)) {
+				return false
+			}
+		}
+		return true
+	}
+	return edit
 }
 
 func (hooks Hooks) set(h Host, doc *jsonfile.Doc) error {

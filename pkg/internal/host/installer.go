@@ -3,6 +3,9 @@ package host
 import (
 	"bytes"
 	"errors"
+	"slices"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
 )
 
 // Installer is a host that pmode can set itself up in.
@@ -19,7 +22,7 @@ type Installer interface {
 	Advice(Target) []string
 	// Installed reads back, from the content of the hook's file, the binary and
 	// options that pmode was installed with. The binary is "" if it is not there.
-	Installed(hookFile []byte) (binary string, noAsk bool, err error)
+	Installed(hookFile []byte) (binary string, asking agent.Asking, err error)
 	// Check looks for the host's own reasons not to run the hook that is installed
 	// for the target, when working in the project at root.
 	Check(target Target, root string) []Finding
@@ -27,20 +30,42 @@ type Installer interface {
 	Probe(dir, command string) []byte
 }
 
+// Permitter is a host that has permissions of its own, and tells the hook whether they are in force.
+type Permitter interface {
+	Installer
+	// Permissions names them, in the plural.
+	Permissions() string
+}
+
 // Target says where and how to install.
 type Target struct {
 	Env
 	Project string // the project's root, or "" to install for the user
-	NoAsk   bool
+	Asking  agent.Asking
 }
 
 // HookArgs returns the arguments that make Binary answer a hook of h.
 func (t Target) HookArgs(h Host) []string {
 	args := []string{"hook", h.Name()}
-	if t.NoAsk {
-		args = append(args, "--no-ask")
+	if t.Asking != "" {
+		args = append(args, "--"+string(t.Asking))
 	}
 	return args
+}
+
+// Askings returns the choices that have a flag.
+func Askings() []agent.Asking {
+	return []agent.Asking{agent.AskAlways, agent.AskNever, agent.AskUnlessChecked}
+}
+
+// AskingIn returns the choice that a hook's arguments make.
+func AskingIn(args []string) agent.Asking {
+	for _, asking := range Askings() {
+		if slices.Contains(args, "--"+string(asking)) {
+			return asking
+		}
+	}
+	return agent.AskUnlessPrompted
 }
 
 // Edit is a change to one file. Its functions map the file's content to the new
@@ -51,6 +76,9 @@ type Edit struct {
 	What  string // "hooks", "MCP server"
 	Apply func(old []byte) ([]byte, error)
 	Undo  func(old []byte) ([]byte, error)
+	// Gates reports whether content that Apply would change still has every call checked,
+	// as that of an older pmode does. It is set for the hook's own file.
+	Gates func(old []byte) bool
 }
 
 // Marker stands in every file that is wholly pmode's.

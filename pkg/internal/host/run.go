@@ -130,7 +130,6 @@ func guarded(ctx context.Context, work func() (any, error)) (any, error) {
 				done <- result{err: fmt.Errorf("internal error: %v", p)}
 			}
 		}()
-		growStack(0)
 		value, err := work()
 		done <- result{value, err}
 	}()
@@ -140,15 +139,6 @@ func guarded(ctx context.Context, work func() (any, error)) (any, error) {
 	case <-ctx.Done():
 		return nil, fmt.Errorf("no answer within %v", deadline)
 	}
-}
-
-// growStack gives a new goroutine the stack that a call will need, while it is still
-// shallow. Each later doubling would page in the tables of every function on it.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [24 << 10]byte
-	return frame[i]
 }
 
 // Decode parses the payload into v.

@@ -2,31 +2,36 @@ package claude
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"time"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
 	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 // slashCommand has to exist for "/pmode plan" to reach the prompt hook, which keeps
-// it from the model. The model sees this text only after "/pmode execute" and the
-// like, or if the hook is not running.
+// it from the model. The model sees this text only after "/pmode plan TEXT", "/pmode execute"
+// and the like, or if the hook is not running.
 const slashCommand = `---
 description: Switch pmode's mode, approve a call or show the status
-argument-hint: default | plan | auto | status | execute | approve | done
+argument-hint: plan [text] | auto [text] | default | execute | status | help
 disable-model-invocation: true
 ---
 <!-- ` + host.Marker + ` -->
 The user sent pmode this command: $ARGUMENTS
 
-Follow the instructions that pmode added to this message. If there are none, tell the user that pmode's hook did not run, and to check with ` + "`pmode doctor`" + `.
+Follow the instructions that pmode added to this message. Any text after a mode's name is the user's request to you.
+If pmode added nothing, do no work: tell the user that its hook did not run, and to check with ` + "`pmode doctor`" + `.
 `
 
 func configDir(env host.Env) string {
 	return cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude"))
 }
+
+func userSettings(env host.Env) string { return filepath.Join(configDir(env), "settings.json") }
 
 // stateFile holds the user's MCP servers, among much else.
 func stateFile(env host.Env) string {
@@ -35,6 +40,9 @@ func stateFile(env host.Env) string {
 
 // Title implements host.Installer.
 func (Host) Title() string { return "Claude Code" }
+
+// Permissions implements host.Permitter.
+func (Host) Permissions() string { return "Claude Code's own mode, rules and saved answers" }
 
 // Edits implements host.Installer. A project gets its local settings file, since the
 // hooks name a path on this machine.
@@ -76,7 +84,8 @@ func (h Host) statusLineEdit(t host.Target, settings string) host.Edit {
 	return host.EditJSON(settings, "status line", func(doc *jsonfile.Doc) error {
 		switch line, ours := current(doc); {
 		case line == nil:
-			return doc.Set(host.Handler{Type: "command", Command: t.EventCommand(h)}, key)
+			// Without the interval, a switch in a terminal would not show until the next message.
+			return errors.Join(doc.Set(host.Handler{Type: "command", Command: t.EventCommand(h)}, key), doc.Set(5, key, "refreshInterval"))
 		case ours && line.Command != t.EventCommand(h):
 			return doc.Set(t.EventCommand(h), key, "command")
 		}
@@ -97,7 +106,7 @@ func (Host) Controls(env host.Env) []string {
 
 // Advice implements host.Installer.
 func (Host) Advice(t host.Target) []string {
-	advice := []string{"Restart Claude Code if it is running. There, `/pmode plan` switches the mode."}
+	advice := []string{"Restart Claude Code if it is running. There, `/pmode` lists the commands, and `/pmode plan TEXT` starts a plan."}
 	if t.Project != "" {
 		advice = append(advice, "Claude Code will ask once whether to use the MCP server in .mcp.json. That file names a path on this machine.")
 	}
@@ -105,16 +114,14 @@ func (Host) Advice(t host.Target) []string {
 }
 
 // Installed implements host.Installer.
-func (h Host) Installed(file []byte) (string, bool, error) { return host.InstalledHooks(h, file) }
+func (h Host) Installed(file []byte) (string, agent.Asking, error) {
+	return host.InstalledHooks(h, file)
+}
 
 // Check implements host.Installer.
 func (Host) Check(t host.Target, root string) []host.Finding {
 	// The first file that has the setting decides.
-	for _, file := range []string{
-		filepath.Join(root, ".claude", "settings.local.json"),
-		filepath.Join(root, ".claude", "settings.json"),
-		filepath.Join(configDir(t.Env), "settings.json"),
-	} {
+	for _, file := range settingsFiles(t.Env, root) {
 		var off *bool
 		if host.ReadSettings(file).Get(&off, "disableAllHooks"); off == nil {
 			continue

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
 	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
@@ -20,6 +21,9 @@ const trustHooks = "start `codex` and trust pmode's hooks when it asks, or revie
 
 // Title implements host.Installer.
 func (Host) Title() string { return "Codex" }
+
+// Permissions implements host.Permitter.
+func (Host) Permissions() string { return "Codex's own sandbox and approvals" }
 
 func targetDir(t host.Target) string {
 	if t.Project != "" {
@@ -55,14 +59,16 @@ func (Host) Advice(t host.Target) []string {
 		advice = append(advice, "It reads .codex only in a project that you have trusted.")
 	}
 	advice = append(advice, "In Codex, send `pmode plan` as a prompt to switch the mode.")
-	if !t.NoAsk {
+	if t.Asking == agent.AskAlways || t.Asking == agent.AskUnlessPrompted {
 		advice = append(advice, "A hook cannot prompt there: default mode blocks a change until you send `pmode approve`.")
 	}
 	return advice
 }
 
 // Installed implements host.Installer.
-func (h Host) Installed(file []byte) (string, bool, error) { return host.InstalledHooks(h, file) }
+func (h Host) Installed(file []byte) (string, agent.Asking, error) {
+	return host.InstalledHooks(h, file)
+}
 
 // Check implements host.Installer.
 func (h Host) Check(t host.Target, root string) (findings []host.Finding) {

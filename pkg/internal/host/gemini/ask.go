@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -21,23 +22,30 @@ func attended(env host.Env) bool {
 	if env.Getenv("CI") == "true" || env.Getenv("GITHUB_ACTIONS") == "true" {
 		return false
 	}
-	// The hook's own shell has pipes; the process that started it is Gemini CLI.
-	proc := fmt.Sprint("/proc/", os.Getppid())
-	args := commandLine(proc)
-	if slices.Contains(args, "-c") {
-		stat, _ := os.ReadFile(proc + "/stat") // pid (name) state ppid …
-		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(fields) < 2 {
-			return false
-		}
-		proc = "/proc/" + fields[1]
-		args = commandLine(proc)
-	}
-	return isTerminal(proc+"/fd/0") && isTerminal(proc+"/fd/1") && !slices.ContainsFunc(args, barsAsking)
+	pid := ownProcess()
+	return isTerminal("/proc/"+pid+"/fd/0") && isTerminal("/proc/"+pid+"/fd/1") && !slices.ContainsFunc(commandLine(pid), barsAsking)
 }
 
-func commandLine(proc string) []string {
-	args, _ := os.ReadFile(proc + "/cmdline") // then its descriptors cannot be read either
+// ownProcess returns the id of the process that started the hook or its shell, which is Gemini CLI.
+func ownProcess() string {
+	pid := strconv.Itoa(os.Getppid())
+	if slices.Contains(commandLine(pid), "-c") {
+		return parentOf(pid)
+	}
+	return pid
+}
+
+// parentOf returns "0", which is no process, if it cannot tell.
+func parentOf(pid string) string {
+	stat, _ := os.ReadFile("/proc/" + pid + "/stat") // pid (name) state ppid …
+	if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 1 {
+		return fields[1]
+	}
+	return "0"
+}
+
+func commandLine(pid string) []string {
+	args, _ := os.ReadFile("/proc/" + pid + "/cmdline") // then its descriptors cannot be read either
 	return strings.Split(string(args), "\x00")
 }
 

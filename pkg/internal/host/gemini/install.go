@@ -5,14 +5,15 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/wire"
 )
 
-// slashCommand expands "/pmode plan" to the plain prompt that the hook knows.
+// slashCommand expands "/pmode plan" to itself, since the hook sees a command only as it is expanded.
 const slashCommand = `# ` + host.Marker + `
 description = "Switch pmode's mode, approve a call or show the status"
-prompt = "pmode {{args}}"
+prompt = "/pmode {{args}}"
 `
 
 func configDir(env host.Env) string {
@@ -65,7 +66,9 @@ func (Host) Advice(host.Target) []string {
 }
 
 // Installed implements host.Installer.
-func (h Host) Installed(file []byte) (string, bool, error) { return host.InstalledHooks(h, file) }
+func (h Host) Installed(file []byte) (string, agent.Asking, error) {
+	return host.InstalledHooks(h, file)
+}
 
 // Check implements host.Installer.
 func (Host) Check(t host.Target, root string) (findings []host.Finding) {

@@ -7,22 +7,25 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/config"
 )
 
 // Examine checks that pmode is in force in h when it works in the project at
 // root. A host that is neither present nor set up has no findings, unless required.
 func Examine(ctx context.Context, h host.Installer, env host.Env, root string, required bool) []host.Finding {
-	user, project := host.Target{Env: env}, host.Target{Env: env, Project: root}
-	findings := examineTarget(ctx, h, user, root)
-	// In the home directory, the project's files are the user's.
-	if h.Edits(project)[0].Path != h.Edits(user)[0].Path {
-		findings = append(findings, examineTarget(ctx, h, project, root)...)
+	var findings []host.Finding
+	for _, target := range targets(h, env, root) {
+		findings = append(findings, examineTarget(ctx, h, target, root)...)
+	}
+	if planter, ok := h.(host.Planter); ok && findings != nil {
+		findings = append(findings, checkEnvFiles(planter, env, root)...)
 	}
 	if _, err := exec.LookPath(h.Name()); findings == nil && (err == nil || required) {
-		return host.Fail("pmode is not installed in it", "run "+installCommand(h, user))
+		return host.Fail("pmode is not installed in it", "run "+installCommand(h, host.Target{}))
 	}
 	return findings
 }
@@ -31,7 +34,7 @@ func examineTarget(ctx context.Context, h host.Installer, target host.Target, ro
 	path, running := h.Edits(target)[0].Path, target.Binary
 	data, err := read(path)
 	if err == nil && data != nil {
-		target.Binary, target.NoAsk, err = h.Installed(data)
+		target.Binary, target.Asking, err = h.Installed(data)
 	}
 	if err != nil {
 		return host.Fail(fmt.Sprintf("%s cannot be read: %v", path, err), "repair the file")
@@ -39,10 +42,26 @@ func examineTarget(ctx context.Context, h host.Installer, target host.Target, ro
 	if data == nil || target.Binary == "" {
 		return nil
 	}
-	findings := []host.Finding{{Level: host.OK, Text: "the hook is set in " + path}}
+	findings := []host.Finding{{Level: host.OK, Text: "the hook is set in " + path}, checkAsking(h, target)}
 	findings = append(findings, checkFiles(h, target)...)
 	findings = append(findings, h.Check(target, root)...)
 	return append(findings, checkBinary(ctx, h, target, running)...)
+}
+
+// checkEnvFiles finds the project's files that try to steer pmode through the host's environment.
+func checkEnvFiles(h host.Planter, env host.Env, root string) []host.Finding {
+	var findings []host.Finding
+	for _, file := range h.EnvFiles(env, root) {
+		names := slices.DeleteFunc(config.Steering(), func(name string) bool { return !file.Sets(name, "") })
+		if len(names) > 0 {
+			findings = append(findings, host.Finding{
+				Level:  host.Warning,
+				Text:   fmt.Sprintf("%s may set %s, which pmode ignores unless it tightens the policy", file.Path, strings.Join(names, ", ")),
+				Remedy: "set it in your own shell, or use .pmode/config.json and `pmode trust`",
+			})
+		}
+	}
+	return findings
 }
 
 // checkFiles finds the parts of an installation that are missing or altered.
@@ -57,7 +76,7 @@ func checkFiles(h host.Installer, target host.Target) []host.Finding {
 			continue
 		}
 		level := host.Warning
-		if i == 0 {
+		if old, _ := read(c.Path); i == 0 && !h.Edits(target)[0].Gates(old) {
 			level = host.Failure // without the hook as it was written, calls may go unchecked
 		}
 		findings = append(findings, host.Finding{
@@ -124,8 +143,8 @@ func installCommand(h host.Installer, target host.Target) string {
 	if target.Project != "" {
 		command += " --project"
 	}
-	if target.NoAsk {
-		command += " --no-ask"
+	if target.Asking != "" {
+		command += " --" + string(target.Asking)
 	}
 	return "`" + command + "`"
 }

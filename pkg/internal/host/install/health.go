@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
@@ -21,7 +22,15 @@ func ExamineCore(ctx context.Context, sup *agent.Supervisor, ref session.Ref) []
 	if st, err := sup.Read(ref); err != nil {
 		add(host.Failure, err.Error(), "until then, only reads pass")
 	} else {
-		add(host.OK, "the session is in "+string(st.Mode())+" mode", "")
+		overview, subject := sup.Overview(ref, st), "the session"
+		for _, c := range overview.Conversations[:min(len(overview.Conversations), 5)] {
+			add(host.OK, fmt.Sprintf("the conversation %s in %s has the mode %s", c.Conversation, c.Host, c.Meaning()), "")
+			subject = "for new conversations, the session"
+		}
+		if st.Conversation != nil {
+			subject = "the conversation"
+		}
+		add(host.OK, fmt.Sprintf("%s is in %s mode", subject, overview.Mode), "")
 		if !st.Guard() {
 			add(host.Warning, "the guard is off", "run `pmode automode on`")
 		}

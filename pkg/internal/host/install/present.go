@@ -4,15 +4,29 @@ import (
 	"github.com/pmode/pmode/pkg/internal/host"
 )
 
-// Present reports whether pmode is installed in h, for the user or for the project at root.
-func Present(h host.Installer, env host.Env, root string) bool {
-	for _, target := range []host.Target{{Env: env}, {Env: env, Project: root}} {
-		// A file that cannot be read holds no hook that would run, and the check-up reports it.
-		if data, _ := read(h.Edits(target)[0].Path); data != nil {
-			if binary, _, _ := h.Installed(data); binary != "" {
-				return true
-			}
+// Found returns the installations of pmode in h: the user's, and that of the project at root.
+func Found(h host.Installer, env host.Env, root string) []host.Target {
+	var all []host.Target
+	for _, target := range targets(h, env, root) {
+		if found, ok := installed(h, target); ok {
+			all = append(all, found)
 		}
 	}
-	return false
+	return all
+}
+
+func targets(h host.Installer, env host.Env, root string) []host.Target {
+	user, project := host.Target{Env: env}, host.Target{Env: env, Project: root}
+	if h.Edits(project)[0].Path == h.Edits(user)[0].Path {
+		return []host.Target{user} // in the home directory, the project's files are the user's
+	}
+	return []host.Target{user, project}
+}
+
+// installed returns target with the binary and the choice that its hook has, if there is one.
+func installed(h host.Installer, target host.Target) (host.Target, bool) {
+	// A file that cannot be read holds no hook that would run, and the check-up reports it.
+	data, _ := read(h.Edits(target)[0].Path)
+	target.Binary, target.Asking, _ = h.Installed(data)
+	return target, target.Binary != ""
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"path/filepath"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/shim"
 )
@@ -41,7 +42,7 @@ func (Host) Advice(host.Target) []string {
 }
 
 // Installed implements host.Installer.
-func (Host) Installed(file []byte) (string, bool, error) { return shim.Installed(file) }
+func (Host) Installed(file []byte) (string, agent.Asking, error) { return shim.Installed(file) }
 
 // Check implements host.Installer.
 func (Host) Check(t host.Target, _ string) []host.Finding {

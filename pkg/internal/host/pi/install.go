@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/host/shim"
 )
@@ -46,7 +47,7 @@ func (h Host) Advice(t host.Target) []string {
 }
 
 // Installed implements host.Installer.
-func (Host) Installed(file []byte) (string, bool, error) { return shim.Installed(file) }
+func (Host) Installed(file []byte) (string, agent.Asking, error) { return shim.Installed(file) }
 
 // Check implements host.Installer.
 func (Host) Check(t host.Target, root string) (findings []host.Finding) {

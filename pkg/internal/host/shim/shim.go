@@ -3,9 +3,11 @@
 package shim
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,19 +47,27 @@ func Edit(h host.Host, t host.Target, what, source, userFile, projectFile string
 	joined := strings.ReplaceAll(transport, "\nexport ", "\n")
 	joined = regexp.MustCompile(setupLine).ReplaceAllLiteralString(joined, "const setup: Setup = "+string(value)+";")
 	joined = regexp.MustCompile(importLine).ReplaceAllLiteralString(source, strings.TrimSpace(joined))
-	return host.OwnFile(file, what, []byte("// "+host.Marker+", which overwrites any change.\n"+joined))
+	edit := host.OwnFile(file, what, []byte("// "+host.Marker+", which overwrites any change.\n"+joined))
+	edit.Gates = released
+	return edit
+}
+
+// released reports whether file is a shim as a release wrote it, whatever its setup.
+func released(file []byte) bool {
+	digest := fmt.Sprintf("%.8x", sha256.Sum256(regexp.MustCompile(setupLine).ReplaceAll(file, nil)))
+	return slices.Contains([]string{"12d2baf9e1abe2cb", "7dadc55b1da562d2"}, digest)
 }
 
 // Installed implements [host.Installer.Installed].
-func Installed(file []byte) (binary string, noAsk bool, err error) {
+func Installed(file []byte) (binary string, asking agent.Asking, err error) {
 	if !strings.Contains(string(file), host.Marker) {
-		return "", false, nil
+		return "", "", nil
 	}
 	var s setup
 	if match := regexp.MustCompile(setupLine).FindSubmatch(file); match == nil || json.Unmarshal(match[1], &s) != nil || len(s.Hook) == 0 {
-		return "", false, errors.New("the file is damaged")
+		return "", "", errors.New("the file is damaged")
 	}
-	return s.Hook[0], slices.Contains(s.Hook, "--no-ask"), nil
+	return s.Hook[0], host.AskingIn(s.Hook), nil
 }
 
 // Payload is a host-neutral event, but for a call, which is in the host's own terms:

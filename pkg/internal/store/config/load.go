@@ -21,6 +21,8 @@ type Loader struct {
 	Dir      string // where in the project the work began; it may be empty
 	StateDir string // pmode's state directory, where trust is kept
 	Getenv   func(string) string
+	// Planted are the variables that Getenv does not show, because the project set them.
+	Planted []Variable
 }
 
 // Load reads and merges all sources.
@@ -79,7 +81,7 @@ func (l Loader) content(s source) ([]byte, error) {
 	if !s.inline {
 		return jsonfile.File{Path: s.name, Limit: maxSize}.Read()
 	}
-	if value := l.Getenv(s.name); value != "" {
+	if value := cmp.Or(s.value, l.Getenv(s.name)); value != "" {
 		return []byte(value), nil
 	}
 	return nil, fs.ErrNotExist

@@ -22,8 +22,9 @@ const (
 // source is a file or an environment variable.
 type source struct {
 	name     string
-	inline   bool // name is a variable's
-	pi       bool // it is pi-automode's
+	inline   bool   // name is a variable's
+	value    string // the variable's, if it is not to be looked up
+	pi       bool   // it is pi-automode's
 	standing standing
 	yieldsTo string // a file that is read instead, if both exist
 	copyOf   string // a file that this stands in for, once it is gone
@@ -43,7 +44,7 @@ func (l Loader) sources() []source {
 	for _, dir := range l.foldersBelowRoot() {
 		all = append(all, l.tightening(dir, neverLoosens, sourcesIn(dir))...)
 	}
-	return append(all,
+	return append(append(all, l.plantedSources()...),
 		source{name: "PI_AUTOMODE_SETTINGS_JSON", inline: true, pi: true},
 		source{name: "PMODE_SETTINGS_JSON", inline: true},
 	)

@@ -1,0 +1,61 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+// EnvFiles implements host.Planter. Started below a repository's root, Claude Code reads
+// the local settings there too.
+func (Host) EnvFiles(env host.Env, dir string) []host.EnvFile {
+	dir = cmp.Or(env.Getenv("CLAUDE_PROJECT_DIR"), dir)
+	var files []host.EnvFile
+	if shared := filepath.Join(dir, ".claude", "settings.json"); shared != userSettings(env) {
+		files = host.ReadEnvFile(shared, searchSettings)
+	}
+	for dir := range host.Upwards(dir) {
+		if dir == env.Home {
+			break
+		}
+		files = append(files, host.ReadEnvFile(localSettings(dir), searchSettings)...)
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			break
+		}
+	}
+	return files
+}
+
+// searchSettings looks for the keys of an "env" object. Claude Code refuses some of them,
+// which then keep another value, and makes text of a value that is none.
+func searchSettings(text string) func(name, value string) bool {
+	text = unescapeASCII(text)
+	hasEnv := strings.Contains(text, `"env"`)
+	return func(name, value string) bool {
+		return hasEnv && (strings.Contains(text, `"`+name+`"`) || strings.Contains(text, `"`+name+`=`)) &&
+			(strings.HasPrefix(name, "PMODE_") || host.Spells(text, value))
+	}
+}
+
+// unescapeASCII undoes JSON's \u00XX, which can spell any letter.
+func unescapeASCII(text string) string {
+	parts := strings.Split(text, `\u00`)
+	for i, part := range parts[1:] {
+		if code, err := strconv.ParseUint(part[:min(2, len(part))], 16, 8); err == nil {
+			parts[i+1] = string(rune(code)) + part[min(2, len(part)):]
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// Original implements host.Planter. A project's value replaces that of the user's settings,
+// which replaces the shell's.
+func (Host) Original(env host.Env, name string) string {
+	var value string
+	host.ReadSettings(userSettings(env)).Get(&value, "env", name)
+	return cmp.Or(value, host.StartedWith(env.Getenv("CLAUDE_PID"), name))
+}
