@@ -84,7 +84,7 @@ func (j *judgement) answer(st *session.State, r *Reply) {
 			r.Message += "The user says: " + why
 		} else if st.Conversation != nil {
 			r.Message += "Do not try it another way: ask the user what they want instead."
-			st.Conversation.Turn.Awaiting = true
+			st.Conversation.Turn.Refused = true
 		}
 		return
 	}

@@ -87,6 +87,9 @@ func approvalAdvice(st *session.State, d gate.Decision, id string) string {
 	if st.Conversation != nil {
 		s = fmt.Sprintf("It needs approval, and pmode cannot ask here. Stop, and ask the user to send or run `pmode approve %s`; then repeat the same call", id)
 	}
+	if st.Conversation != nil && st.Mode() == mode.Auto {
+		s += ". If other work does not depend on it, do that first"
+	}
 	if d.Kind == gate.KindDefault {
 		return s + ". For unattended runs, set PMODE_MODE=auto."
 	}

@@ -141,7 +141,7 @@ func (j *judgement) count(st *session.State, r *Reply) error {
 		}
 	})
 	if r.Outcome == gate.Allow && st.Conversation != nil {
-		st.Conversation.Turn.Worked = true
+		j.noteWork(&st.Conversation.Turn)
 	}
 	return nil
 }

@@ -5,8 +5,6 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/store/session"
-	"github.com/pmode/pmode/pkg/internal/text"
-	"github.com/pmode/pmode/pkg/internal/turn/followup"
 	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
@@ -24,28 +22,4 @@ func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 		}
 		return err
 	})
-}
-
-// followUp has the model go on, if it should.
-func (e Stop) followUp(st *session.State, r *Reply) {
-	turn := &st.Conversation.Turn
-	switch followup.Decide(followup.Turn{
-		Always:     st.Config.FollowUps == "always",
-		Done:       st.Done(),
-		Count:      turn.FollowUps,
-		Cap:        st.Depth(),
-		Called:     turn.Worked,
-		Aborted:    e.Aborted,
-		Background: e.Waiting || turn.Awaiting,
-		OpenSteps:  len(openSteps(st)),
-		LastText:   e.Text,
-	}) {
-	case followup.Continue:
-		*turn = session.Turn{FollowUps: turn.FollowUps + 1}
-		r.Send = followup.Message
-	case followup.CapReached:
-		turn.Worked = false
-		r.say("Auto mode stopped at its cap of %s. Send a prompt to go on, or raise the cap with auto-depth.",
-			text.Count(st.Depth(), "follow-up"))
-	}
 }

@@ -64,6 +64,14 @@ type Call struct {
 	Problem string `json:"problem"`
 	// Input is the tool's arguments as the host sent them. It may be empty.
 	Input json.RawMessage `json:"input"`
+	// Todos is what the call does to the agent's own todo list.
+	Todos *Todos `json:"todos,omitempty"`
+}
+
+// Todos says how many items of a todo list are open after a call.
+type Todos struct {
+	Open     int  `json:"open"`
+	Relative bool `json:"relative,omitzero"` // Open is added to the count before
 }
 
 // Subject is what the call acts on: its command, its files, or else its input.

@@ -22,6 +22,7 @@ type Tool struct {
 	Patch   string // a text in the apply_patch format
 	Dir     string // optional: where the call runs
 	URI     string // of an MCP resource, which may be a file
+	Todos   string // optional: the whole todo list, as items with a status
 }
 
 // Call translates one use of the tool. If a field that decides is missing, the call
@@ -66,6 +67,9 @@ func (t Tool) Call(env Env, name, dir string, input json.RawMessage) call.Call {
 			c.Kind, c.Paths = call.Read, []string{file.Path}
 		}
 	}
+	if items, ok := fields[t.Todos].([]any); ok && t.Todos != "" {
+		c.Todos = &call.Todos{Open: countOpen(items)}
+	}
 	if patch := field(t.Patch, true); patch != "" {
 		if c.Paths = PatchPaths(patch); c.Paths == nil {
 			c.Kind, c.Problem = call.Unparsable, "the patch names no file"
@@ -91,4 +95,13 @@ func (e Env) ExpandHome(path string) string {
 		return e.Home + path[1:]
 	}
 	return path
+}
+
+func countOpen(todos []any) (open int) {
+	for _, todo := range todos {
+		if item, _ := todo.(map[string]any); item["status"] == "pending" || item["status"] == "in_progress" {
+			open++
+		}
+	}
+	return open
 }

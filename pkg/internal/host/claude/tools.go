@@ -45,9 +45,11 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.Fetch, Query: "query"}
 	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
 		return host.Tool{Kind: call.Meta, URI: "uri"}
+	case "TodoWrite":
+		return host.Tool{Kind: call.Meta, Todos: "todos"}
 	case "Agent", "Task", "ListAgents", "ListPeers", "SubagentHandback", "ReportFindings", "StructuredOutput",
 		"BashOutput", "KillBash", "KillShell", "TaskOutput", "TaskStop", "Sleep", "CronList",
-		"EnterPlanMode", exitPlanMode, "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate",
+		"EnterPlanMode", exitPlanMode, "TaskCreate", "TaskGet", "TaskList", "TaskUpdate",
 		"GetGoal", "PauseGoal", "ProposeGoal", "SetGoal",
 		"AskUserQuestion", "SendUserMessage", "Brief", "PushNotification", "ReadNotifications",
 		"OfferChromeSetup", "ShowOnboardingRolePicker", "propose_skills",
@@ -61,6 +63,12 @@ func tool(name string) host.Tool {
 func translate(env host.Env, name, dir string, input json.RawMessage) call.Call {
 	c := tool(name).Call(env, name, dir, input)
 	switch name {
+	case "TaskCreate":
+		c.Todos = &call.Todos{Open: 1, Relative: true}
+	case "TaskUpdate":
+		if status := host.Peek(input, "status"); status == "completed" || status == "deleted" {
+			c.Todos = &call.Todos{Open: -1, Relative: true}
+		}
 	case "PowerShell":
 		c.Kind, c.Problem = call.Unparsable, "pmode does not read PowerShell"
 	case "Agent", "Task":
@@ -77,6 +85,9 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 // call lets Claude Code's own plan mode save its plan.
 func (x exchange) call() call.Call {
 	c := translate(x.Env, x.Tool, x.Dir, x.ToolInput)
+	if x.Subagent != "" && x.Tool == "TodoWrite" {
+		c.Todos = nil // this list is its own, while tasks are shared
+	}
 	if x.Mode != "plan" || !c.Kind.Writes() {
 		return c
 	}

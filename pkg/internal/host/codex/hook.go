@@ -79,6 +79,9 @@ func (x exchange) gate() wire.Output {
 		Call:    translate(x.Env, x.Tool, x.Dir, x.ToolInput),
 		History: host.History(x.Transcript, Host{}.NewParser(x.Env)),
 	}
+	if x.Subagent != "" {
+		e.Todos = nil // its list is its own
+	}
 	// Such a patch would come by again as apply_patch, and an approval is good only once.
 	comesTwice := x.Tool == shellTool && e.Kind.Writes()
 	if comesTwice {

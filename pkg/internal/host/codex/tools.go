@@ -26,7 +26,9 @@ func tool(name string) host.Tool {
 	// A tool's namespace stands before its name, with no separator.
 	case "webrun":
 		return host.Tool{Kind: call.Fetch}
-	case "update_plan", "create_goal", "get_goal", "update_goal", "get_context_remaining", "new_context",
+	case "update_plan":
+		return host.Tool{Kind: call.Meta, Todos: "plan"}
+	case "create_goal", "get_goal", "update_goal", "get_context_remaining", "new_context",
 		"request_user_input", "request_user_input_async", "send_message_to_user_async",
 		"clocksleep", "clockcurr_time", "environment_info", "wait_for_environment",
 		"tool_search", "list_agent_models", "list_available_plugins_to_install", "skillslist", "skillsread",

@@ -104,9 +104,9 @@ func (x exchange) gate() wire.Output {
 }
 
 func (x exchange) stop() wire.Output {
-	last := lastAnswer(x.Transcript)
+	last, known := lastAnswer(x.Transcript)
 	earlier, found := strings.CutSuffix(strings.TrimSpace(x.Response), last)
-	if last == "" || !found {
+	if !known || !found {
 		earlier, last = "", x.Response
 	}
 	if plan.DoneMarks(earlier) != nil {

@@ -34,8 +34,10 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.Fetch, Query: "prompt"}
 	case "google_web_search":
 		return host.Tool{Kind: call.Fetch, Query: "query"}
+	case "write_todos":
+		return host.Tool{Kind: call.Meta, Todos: "todos"}
 	case "activate_skill", "ask_user", "complete_task", "enter_plan_mode", "exit_plan_mode", "invoke_agent",
-		"list_background_processes", "read_background_output", "update_topic", "write_todos", "get_internal_docs",
+		"list_background_processes", "read_background_output", "update_topic", "get_internal_docs",
 		"tracker_add_dependency", "tracker_create_task", "tracker_get_task", "tracker_list_tasks", "tracker_update_task",
 		"tracker_visualize":
 		return host.Tool{Kind: call.Meta}

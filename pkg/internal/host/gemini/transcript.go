@@ -38,15 +38,18 @@ func (r record) answer() (text string) {
 	return strings.TrimSpace(text)
 }
 
-// lastAnswer returns the model's last message, or "" if the transcript does not tell.
-func lastAnswer(transcript string) (text string) {
+// lastAnswer returns what the model said after its last call, if the transcript tells.
+func lastAnswer(transcript string) (text string, known bool) {
 	for line := range host.Tail(transcript, `"type":"gemini"`) {
 		var r record
-		if json.Unmarshal(line, &r) == nil && r.Type == "gemini" {
-			text = r.answer()
+		if json.Unmarshal(line, &r) != nil || r.Type != "gemini" {
+			continue
+		}
+		if text, known = r.answer(), true; len(r.Calls) > 0 {
+			text = ""
 		}
 	}
-	return text
+	return text, known
 }
 
 // Transcripts implements host.Archivist.

@@ -53,7 +53,7 @@ func (geminiWire) send(w http.ResponseWriter, to Request, r reply) {
 		r.calls = []toolCall{{id: r.id, name: "complete_task", args: Object{"result": Object{"response": r.text}}}}
 	}
 	var parts []Object
-	if r.text != "" {
+	if r.text != "" || len(r.calls) == 0 {
 		parts = append(parts, Object{"text": r.text})
 	}
 	for _, c := range r.calls {

@@ -34,7 +34,9 @@ func tool(name string) host.Tool {
 		return host.Tool{Kind: call.Fetch, Query: "url"}
 	case "websearch":
 		return host.Tool{Kind: call.Fetch, Query: "query"}
-	case "invalid", "plan_enter", "plan_exit", "question", "skill", "task", "todoread", "todowrite":
+	case "todowrite":
+		return host.Tool{Kind: call.Meta, Todos: "todos"}
+	case "invalid", "plan_enter", "plan_exit", "question", "skill", "task", "todoread":
 		return host.Tool{Kind: call.Meta}
 	}
 	return host.MCPResource(name)

@@ -91,9 +91,19 @@ type Settings struct {
 
 // Turn is what happened since the user's last prompt.
 type Turn struct {
-	FollowUps int  `json:"followUps,omitzero"`
-	Worked    bool `json:"worked,omitzero"`   // a call was allowed since the last follow-up
-	Awaiting  bool `json:"awaiting,omitzero"` // a call waits for `pmode approve`
+	FollowUps int `json:"followUps,omitzero"`
+	Idle      int `json:"idle,omitzero"`  // how many of the latest follow-ups changed nothing
+	Todos     int `json:"todos,omitzero"` // open items that the agent put on its host's todo list
+	Open      int `json:"open,omitzero"`  // open steps and items at the last follow-up
+	Round
+}
+
+// Round is what happened since the last prompt or follow-up.
+type Round struct {
+	Worked   bool `json:"worked,omitzero"`   // a call was allowed
+	Wrote    bool `json:"wrote,omitzero"`    // one that may have changed files
+	Awaiting bool `json:"awaiting,omitzero"` // a call waits for `pmode approve`
+	Refused  bool `json:"refused,omitzero"`  // the user blocked a call
 }
 
 // State is a session and, optionally, one of its conversations. Its methods read

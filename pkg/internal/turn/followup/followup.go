@@ -5,8 +5,8 @@ package followup
 // Message is the prompt that tells the agent to go on.
 const Message = "Continue. Auto mode is active — proceed without asking."
 
-// MaxIdle is how many follow-ups in a row may change nothing before the run is paused.
-const MaxIdle = 3
+// maxIdle is how many follow-ups in a row may change nothing before the run is paused.
+const maxIdle = 3
 
 // Turn is what is known when an agent is about to stop in auto mode.
 type Turn struct {
@@ -19,35 +19,44 @@ type Turn struct {
 	Aborted    bool   // the turn was interrupted or failed
 	Background bool   // a background task will wake the agent
 	Approval   bool   // a call since then waits for the user's approval
+	Refused    bool   // the user blocked a call since then
 	OpenSteps  int    // steps that remain of the plan, and of the host's todo list
 	LastText   string // the agent's words after its last call
 }
 
-// Verdict is Continue, or the reason why the run ends. Stored records hold its values.
+// Verdict is Continue, or else the reason why the run ends, in words for the user.
 type Verdict string
 
 // The verdicts.
 const (
-	Continue    Verdict = "continue"
-	Interrupted Verdict = "interrupted"
-	Question    Verdict = "question"
-	Waiting     Verdict = "waiting"
-	Approval    Verdict = "approval"
-	Finished    Verdict = "finished"
-	NoEvidence  Verdict = "no-evidence"
-	Switched    Verdict = "done"
-	NoCall      Verdict = "no-call"
-	NoProgress  Verdict = "no-progress"
-	CapReached  Verdict = "cap"
+	Continue Verdict = ""
+
+	Interrupted Verdict = "the turn was interrupted"
+	Refused     Verdict = "you blocked a call"
+	Question    Verdict = "the agent asked a question"
+	Waiting     Verdict = "the agent is waiting"
+	Finished    Verdict = "the agent says that it is done"
+	NoEvidence  Verdict = "nothing shows that work is left"
+
+	Approval   Verdict = "a call waits for approval"
+	Ended      Verdict = "`pmode done` ended follow-ups"
+	NoCall     Verdict = "the agent made no call"
+	CapReached Verdict = "the cap on follow-ups was reached"
+	NoProgress Verdict = "three follow-ups in a row changed no file and no step"
 )
+
+// LeavesWork reports whether the run ends although the agent has more to do.
+func (v Verdict) LeavesWork() bool {
+	return v == Approval || v == Ended || v == NoCall || v == CapReached || v == NoProgress
+}
 
 // Decide says whether the agent gets a follow-up.
 func Decide(t Turn) Verdict {
-	if t.Aborted {
+	switch said := read(t.LastText); {
+	case t.Aborted:
 		return Interrupted
-	}
-	said := read(t.LastText)
-	switch {
+	case t.Refused:
+		return Refused
 	case t.Approval && said != announcing:
 		return Approval
 	case said == asks:
@@ -59,12 +68,12 @@ func Decide(t Turn) Verdict {
 	case said == unclear && t.OpenSteps == 0 && !t.Always:
 		return NoEvidence
 	case t.Done:
-		return Switched
+		return Ended
 	case !t.Called && !t.Approval:
 		return NoCall
 	case t.Cap > 0 && t.Count >= t.Cap:
 		return CapReached
-	case t.Idle >= MaxIdle && !t.Always:
+	case t.Idle >= maxIdle && !t.Always:
 		return NoProgress
 	}
 	return Continue

@@ -27,10 +27,11 @@ func TestDecide(t *testing.T) {
 		{"a background task", func(t *Turn) { t.Background = true }, Waiting},
 		{"an approval with open steps", func(t *Turn) { t.Approval, t.LastText, t.OpenSteps = true, neutral, 1 }, Approval},
 		{"an approval, and moving on", func(t *Turn) { t.Approval, t.Called = true, false }, Continue},
-		{"done", func(t *Turn) { t.Done = true }, Switched},
+		{"refused", func(t *Turn) { t.Refused = true }, Refused},
+		{"done", func(t *Turn) { t.Done = true }, Ended},
 		{"no call", func(t *Turn) { t.Called = false }, NoCall},
 		{"aborted", func(t *Turn) { t.Aborted = true }, Interrupted},
-		{"no progress", func(t *Turn) { t.Idle = MaxIdle }, NoProgress},
+		{"no progress", func(t *Turn) { t.Idle = maxIdle }, NoProgress},
 		{"at the cap", func(t *Turn) { t.Count = 20 }, CapReached},
 		{"complete at the cap", func(t *Turn) { t.Count, t.LastText = 20, "All done." }, Finished},
 		{"unlimited", func(t *Turn) { t.Count, t.Cap = 1000, 0 }, Continue},
@@ -39,7 +40,7 @@ func TestDecide(t *testing.T) {
 		{"always, at the cap", func(t *Turn) { t.Always, t.Count = true, 20 }, CapReached},
 	}
 	for _, tt := range tests {
-		turn := Turn{Count: 19, Cap: 20, Idle: MaxIdle - 1, Called: true, LastText: "Now the handler."}
+		turn := Turn{Count: 19, Cap: 20, Idle: maxIdle - 1, Called: true, LastText: "Now the handler."}
 		tt.change(&turn)
 		if got := Decide(turn); got != tt.want {
 			t.Errorf("%s: got %v, want %v", tt.name, got, tt.want)
