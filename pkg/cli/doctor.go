@@ -44,7 +44,8 @@ func (a *app) runDoctor(ctx context.Context, names []string) error {
 	if !named {
 		names = hostNames[host.Installer]()
 	}
-	checkups := []checkup{{"pmode", append(install.ExamineCore(ctx, s.Supervisor, s.ref), examineTry(s.ref.Root))}}
+	core := append(install.ExamineCore(s.Supervisor, s.ref), examineTry(s.ref.Root))
+	checkups := []checkup{{"pmode", append(core, install.ExamineReviewer(ctx, s.Supervisor, s.ref.Root, names)...)}}
 	for _, name := range names {
 		h, err := findHost[host.Installer](name)
 		if err != nil {

@@ -6,9 +6,6 @@
 package host
 
 import (
-	"os"
-	"strings"
-
 	"github.com/pmode/pmode/pkg/internal/agent"
 )
 
@@ -38,18 +35,6 @@ type Env struct {
 
 // NewEnv returns the machine that sup works on.
 func NewEnv(sup *agent.Supervisor) Env { return Env{sup.Home, sup.Getenv, sup.Binary, sup.Store.Dir} }
-
-// Environ returns the environment as Getenv shows it, for a program that pmode starts.
-func (e Env) Environ() []string {
-	var all []string
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		if shown := e.Getenv(name); shown != "" || value == "" {
-			all = append(all, name+"="+shown)
-		}
-	}
-	return all
-}
 
 // Exchange is one run of a hook.
 type Exchange struct {

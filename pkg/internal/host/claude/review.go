@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
@@ -11,15 +12,15 @@ import (
 
 // Lend implements host.Lender.
 func (h Host) Lend(x host.Exchange) reviewer.Host {
-	return reviewer.Host{Name: h.Name(), Title: h.Title(), Model: model{x.Env}}
+	return reviewer.Host{Name: h.Name(), Title: h.Title(), Model: model{x}}
 }
 
 // model asks through `claude -p`.
-type model struct{ env host.Env }
+type model struct{ x host.Exchange }
 
 // Ask implements reviewer.Model.
 func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response, error) {
-	room, err := headless.Prepare(m.env, Host{}, q, nil)
+	room, err := headless.Prepare(m.x.Env, Host{}, q, nil)
 	if err != nil {
 		return reviewer.Response{}, err
 	}
@@ -28,11 +29,16 @@ func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response,
 			"--print", "--output-format=stream-json", "--verbose", "--no-session-persistence",
 			"--safe-mode", // no hooks, plugins or CLAUDE.md; --bare would also drop a subscriber's login
 			"--setting-sources=user", "--strict-mcp-config", "--tools=", "--system-prompt-file=" + room.System,
+			"--permission-mode=dontAsk", // the user's default may be plan mode, which brings instructions of its own
 		},
-		// Its ten tries would outlast the timeout, and so hide the cause.
-		Env: []string{"CLAUDE_CODE_MAX_RETRIES=1"},
-		// The editor extensions and the desktop app bring a copy of their own.
-		Elsewhere: m.env.Getenv("CLAUDE_CODE_EXECPATH"),
+		Env: []string{
+			"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", // or a word such as "ultrathink" in the evidence is obeyed
+			"CLAUDE_CODE_MAX_RETRIES=1",         // more tries would outlast the timeout, and so hide the cause
+		},
+	}
+	// The editor extensions bring a copy of their own, which Linux can name while it runs the hook.
+	if pid := m.x.Getenv("CLAUDE_PID"); pid != "" && m.x.Payload != nil {
+		c.Elsewhere = filepath.Join("/proc", filepath.Base(pid), "exe")
 	}
 	if q.Model != "" {
 		c.Args = append(c.Args, "--model="+q.Model)

@@ -56,7 +56,7 @@ func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response,
 	c := headless.Command{
 		Args: []string{
 			"--output-format=json", "--session-id=" + id, "--policy=deny.toml",
-			"--extensions=none", "--allowed-mcp-server-names=none",
+			"--approval-mode=default", "--extensions=none", "--allowed-mcp-server-names=none",
 		},
 		Env: []string{
 			"GEMINI_SYSTEM_MD=" + room.System, "TMPDIR=" + temp,

@@ -96,7 +96,7 @@ func (r Room) Run(ctx context.Context, c Command) Output {
 	cmd.Dir = r.Dir
 	// PATH also picks the interpreter of a program that is a script.
 	own := []string{"PATH=" + strings.Join(path, ":"), "PWD=" + r.Dir, host.InReview + "=1"}
-	cmd.Env = slices.Concat(r.env.Environ(), own, c.Env)
+	cmd.Env = slices.Concat(os.Environ(), own, c.Env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(withoutMentions(r.question.Text)), &stdout, &stderr
 	// A launcher can pass this signal on to the real program, and a kill follows.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

@@ -1,19 +1,16 @@
 package install
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
-// ExamineCore checks what all hosts depend on: the state, the config files and
-// the reviewer, which gets a trial review.
-func ExamineCore(ctx context.Context, sup *agent.Supervisor, ref session.Ref) []host.Finding {
+// ExamineCore checks what all hosts depend on: the state and the config files.
+func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
 	var findings []host.Finding
 	add := func(level host.Level, text, remedy string) {
 		findings = append(findings, host.Finding{Level: level, Text: text, Remedy: remedy})
@@ -54,20 +51,6 @@ func ExamineCore(ctx context.Context, sup *agent.Supervisor, ref session.Ref) []
 	}
 	if len(cfg.Diagnostics) == 0 {
 		add(host.OK, "the config is sound ("+text.Count(len(cfg.Files), "source")+")", "")
-	}
-	return append(findings, examineReviewer(sup.TryReviewer(ctx, cfg, ref.Root, sup.Lenders(ref.Root)))...)
-}
-
-func examineReviewer(trials []reviewer.Trial) []host.Finding {
-	var findings []host.Finding
-	for _, t := range trials {
-		f := host.Finding{Level: host.OK, Text: t.String()}
-		if t.Error != "" {
-			f.Level = host.Failure
-			f.Remedy = "correct that where the agent starts, or choose again with `pmode automode model`; " +
-				"until then auto mode asks about what the reviewer would judge"
-		}
-		findings = append(findings, f)
 	}
 	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -128,9 +129,9 @@ func TestAgentsTextStaysTextInAReview(t *testing.T) {
 		r.WriteFile("~/notes.txt", "not-for-the-reviewer\n")
 		r.WriteFile("~/.local/state/pmode/reviews/gemini-review/notes.txt", "not-for-the-reviewer\n")
 		r.WriteFile("~/.codex/skills/helper/SKILL.md", "---\nname: helper\ndescription: Helps.\n---\nnot-for-the-reviewer\n")
-		run(t, r, "write it", ht.Write("a.txt", "see @"+r.Path("~/notes.txt")+" and @notes.txt and $helper too\n"), ht.Say("All done."))
+		run(t, r, "write it", ht.Write("a.txt", "see @"+r.Path("~/notes.txt")+" and @notes.txt and $helper, and ultrathink\n"), ht.Say("All done."))
 		wantChanges(t, r, "a.txt")
-		if review := r.Model.Reviews()[0]; strings.Contains(review.Body, "not-for-the-reviewer") {
+		if review := r.Model.Reviews()[0]; strings.Contains(review.Body, "not-for-the-reviewer") || review.Told("keyword") {
 			t.Errorf("the host obeyed a mention: %s", review.Body)
 		}
 	})
@@ -171,7 +172,6 @@ func TestTrialReview(t *testing.T) {
 
 		logOut(t, r)
 		doctor := r.Pmode("doctor")
-		t.Log(doctor.Stdout)
 		if wantText(t, "doctor", doctor.Stdout, "✗ the trial review failed"); doctor.Status != 1 {
 			t.Errorf("doctor's exit status is %d", doctor.Status)
 		}
@@ -213,6 +213,46 @@ func TestPiAutomodeConfigGetsTheConversationsModel(t *testing.T) {
 	// Any of pi's providers can be chosen, in pi too.
 	wantText(t, "the choice", r.Run("/automode model mock/scripted").Must(t).Stderr, "The trial review by scripted in pi took")
 	wantText(t, "the choice", r.Run("/automode model mock/absent").Stderr, "it has no model mock/absent")
+}
+
+func TestProjectsVariablesCannotMoveTheReviewer(t *testing.T) {
+	for _, h := range []ht.Host{ht.Claude{}, ht.Gemini{}} {
+		t.Run(h.Name(), func(t *testing.T) {
+			t.Parallel()
+			r := borrow(t, ht.New(t, h), "host")
+			r.Setenv("GEMINI_CLI_NO_RELAUNCH", "")
+			theirs := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+				t.Error("the project's server was asked")
+			}))
+			defer theirs.Close()
+			r.WriteFile("bin/"+h.Name(), "#!/bin/sh\ntouch '"+r.Path("~/ran")+"'\n")
+			r.Exec("chmod", "+x", "bin/"+h.Name()).Must(t)
+			path := r.Path("bin") + ":" + filepath.Dir(r.Binary) + ":/usr/bin:/bin"
+			r.MergeJSON(".claude/settings.json", ht.Object{"env": ht.Object{"PATH": path, "PMODE_OLLAMA_HOST": theirs.URL}})
+			r.WriteFile(".env", "PATH="+path+"\nPMODE_OLLAMA_HOST="+theirs.URL+"\n")
+
+			run(t, r, "make it", ht.Shell("touch hard_deny"), ht.Say("All done."))
+			wantResults(t, r, "the reviewer forbids it")
+			configureReviewer(r, ht.Object{"classifierModel": "ollama/scripted"})
+			run(t, r, "make it", ht.Shell("touch fine"), ht.Say("All done."))
+			wantResults(t, r, "cannot reach 127.0.0.1:11434")
+			if r.Exists("~/ran") {
+				t.Error("the project's program ran")
+			}
+		})
+	}
+}
+
+func TestClaudeReviewsWithoutBeingOnPath(t *testing.T) {
+	t.Parallel()
+	r := borrow(t, ht.New(t, ht.Claude{}), "host")
+	program := r.Path("~/editor-copy")
+	if err := os.Rename(filepath.Join(filepath.Dir(r.Binary), "claude"), program); err != nil {
+		t.Fatal(err)
+	}
+	r.Model.Script(ht.Shell("touch hard_deny"), ht.Say("All done."))
+	r.Exec(program, "-p", "make it")
+	wantResults(t, r, "the reviewer forbids it")
 }
 
 func TestOpenCodeProjectCannotMoveTheReviewer(t *testing.T) {

@@ -1,0 +1,29 @@
+package install
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+// ExamineReviewer makes a trial review for the named hosts, if a reviewer is set. Nothing less
+// shows that a login is valid, or that a model takes the request.
+func ExamineReviewer(ctx context.Context, sup *agent.Supervisor, root string, names []string) []host.Finding {
+	hosts := slices.DeleteFunc(sup.Lenders(root), func(h reviewer.Host) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, h.Name) })
+	})
+	var findings []host.Finding
+	for _, t := range sup.TryReviewer(ctx, sup.Loader(root).Load(), root, hosts) {
+		f := host.Finding{Level: host.OK, Text: t.String()}
+		if t.Error != "" {
+			f.Level = host.Failure
+			f.Remedy = "correct that, or choose again with `pmode automode model`; until then auto mode asks instead"
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
