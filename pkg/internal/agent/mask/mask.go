@@ -76,35 +76,35 @@ func (f Finder) gather(s *search, sup *agent.Supervisor, dir string) error {
 	projects := f.projectsAround(sup, dir)
 	s.projects = append(s.projects, projects...)
 	for _, pattern := range slices.Concat(personalPaths(sup.Getenv), sup.Controls) {
-		s.add(rules.Place{Home: sup.Home}.Spot(pattern), "the built-in entry "+pattern)
+		s.add(rules.Place{Home: sup.Home}.Spot(rules.Glob{Raw: pattern}), "the entry "+pattern+" (built-in)")
 	}
 	for _, root := range projects {
-		g := sup.Gate(&session.State{Root: root, Config: sup.Loader(root).Load()})
-		if g.Broken != "" {
-			return errors.New(g.Broken)
+		for _, start := range f.starts(root, dir) {
+			g := sup.Gate(&session.State{Root: root, Config: sup.ConfigIn(root, start)})
+			if g.Broken != "" {
+				return errors.New(g.Broken)
+			}
+			hosts, err := f.HostRules(sup, start)
+			if err != nil {
+				return err
+			}
+			place := rules.Place{Root: root, Home: sup.Home}
+			for _, glob := range slices.Concat(g.SecretPaths, g.DeniedPaths) {
+				s.add(place.Spot(glob), "the entry "+glob.Raw+" ("+glob.Source+")")
+			}
+			s.addRules(place, slices.Concat(g.Deny, g.Ask))
+			s.addRules(rules.Place{Root: start, Home: sup.Home}, hosts)
 		}
-		place := rules.Place{Root: root, Home: sup.Home}
-		for _, glob := range slices.Concat(g.SecretPaths, g.DeniedPaths) {
-			s.add(place.Spot(glob.Raw), "the entry "+glob.Raw+" in "+glob.Source)
-		}
-		s.addRules(place, slices.Concat(g.Deny, g.Ask))
-	}
-	for _, start := range f.hostStarts(projects, dir) {
-		found, err := f.HostRules(sup, start)
-		if err != nil {
-			return err
-		}
-		s.addRules(rules.Place{Root: start, Home: sup.Home}, found)
 	}
 	return nil
 }
 
-// hostStarts returns the directories where the agent's host may have started. Hosts read
-// settings there, even if it is not the project's root.
-func (f Finder) hostStarts(projects []string, dir string) []string {
-	starts := append(slices.Clone(projects), dir)
+// starts returns the directories of a project where the agent's host may have started.
+// Settings there count too.
+func (f Finder) starts(root, dir string) []string {
+	starts := []string{root, dir}
 	for _, c := range f.Callers {
-		if slices.ContainsFunc(projects, func(root string) bool { return project.Holds(root, c.Dir) }) {
+		if c.Dir != "" && project.Holds(root, c.Dir) {
 			starts = append(starts, c.Dir)
 		}
 	}

@@ -99,8 +99,9 @@ func TestHomeAsTheProject(t *testing.T) {
 }
 
 func TestHostThatStartedBelowTheRoot(t *testing.T) {
-	w := newWorld(t, "p/.git/HEAD", "p/by-host", "p/web/by-host", "p/api/by-host")
-	w.want("p", Caller{Dir: w.path("p/web")}, "p/by-host", "p/web/by-host")
+	w := newWorld(t, "p/.git/HEAD", "p/by-host", "p/web/by-host", "p/api/by-host",
+		`p/web/.pmode/config.json {"autoMode":{"deniedPaths":["./key"]}}`, "p/web/key", "p/key")
+	w.want("p", Caller{Dir: w.path("p/web")}, "p/by-host", "p/web/by-host", "p/web/key")
 }
 
 func TestRepositoryInADependencyFolder(t *testing.T) {

@@ -60,7 +60,7 @@ func (s *search) add(spot rules.Spot, why string) {
 func (s *search) addRules(place rules.Place, list []rules.Rule) {
 	for _, r := range list {
 		for _, spot := range place.ReadSpots(r) {
-			s.add(spot, "the rule "+r.Raw+" in "+r.Source)
+			s.add(spot, "the rule "+r.Raw+" ("+r.Source+")")
 		}
 	}
 }

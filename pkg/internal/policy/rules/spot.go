@@ -17,7 +17,9 @@ type Spot struct {
 }
 
 // Spot returns what an entry of deniedPaths or secretPaths names.
-func (p Place) Spot(pattern string) Spot {
+func (p Place) Spot(g Glob) Spot { return p.from(g.Dir).spot(g.Raw) }
+
+func (p Place) spot(pattern string) Spot {
 	p.Resolve = nil
 	pp := p.wide(pattern)[0]
 	if pp.dir == "" || pp.dir == "/" && pp.rest != "" {
@@ -39,7 +41,7 @@ func (p Place) ReadSpots(r Rule) []Spot {
 	}
 	var spots []Spot
 	for _, reading := range r.pathReadings(pattern) {
-		spots = append(spots, p.Spot(reading))
+		spots = append(spots, p.from(r.Dir).spot(reading))
 	}
 	return spots
 }
