@@ -85,7 +85,7 @@ func (a *app) runTry(o tryOptions) error {
 	defer result.Close()
 
 	changes, err := result.Changes()
-	report := newTryReport(spec, result, changes)
+	report := newTryReport(spec.Project, result, changes)
 	if o.diff && len(report.own) > 0 {
 		stdout.endLine()
 		err = errors.Join(err, a.printPatch(report))
@@ -106,10 +106,11 @@ func (a *app) trySpec(o tryOptions) (sandbox.Spec, error) {
 		return sandbox.Spec{}, err
 	}
 	dir := project.Resolve(s.dir)
-	masks, err := mask.Finder{Callers: mask.Callers(), Supervise: supervisorIn, HostRules: hostReadRules}.Find(dir)
 	spec := sandbox.Spec{
 		Argv: o.argv, Dir: dir, Project: project.Root(dir), Space: int64(o.space),
-		Hidden: masks.Secrets, Blank: masks.State,
+		Masks: func() (sandbox.Masks, error) {
+			return mask.Finder{Callers: mask.Callers(), Supervise: supervisorIn, HostRules: hostReadRules}.Find(dir)
+		},
 	}
 	// In auto mode, the recipes of a Makefile with SHELL := pmode run without asking.
 	spec.Env = withVariables(mask.Environ(os.Environ()), "PMODE_MODE=auto", "PWD="+dir)
@@ -124,7 +125,7 @@ func (a *app) trySpec(o tryOptions) (sandbox.Spec, error) {
 	if null, _ := os.Open(os.DevNull); !ui.IsTerminal(a.stdin) && !sameFile(a.stdin, null) {
 		spec.Stdin = a.stdin
 	}
-	return spec, err
+	return spec, nil
 }
 
 // gitDirOutside returns the repository of a linked work tree, or "".

@@ -25,15 +25,15 @@ const maxPatched = 32 << 20
 
 // tryReport is what try has to say once the command has ended.
 type tryReport struct {
-	spec   sandbox.Spec
-	result *sandbox.Result
+	project string
+	result  *sandbox.Result
 	// own are the changes outside generated folders, and generated counts those in each.
 	own       []sandbox.Change
 	generated map[string]int
 }
 
-func newTryReport(spec sandbox.Spec, result *sandbox.Result, changes []sandbox.Change) tryReport {
-	r := tryReport{spec: spec, result: result, generated: map[string]int{}}
+func newTryReport(project string, result *sandbox.Result, changes []sandbox.Change) tryReport {
+	r := tryReport{project: project, result: result, generated: map[string]int{}}
 	changed := map[string]bool{}
 	for _, c := range changes {
 		changed[c.Path] = true
@@ -54,7 +54,7 @@ func (r tryReport) generatedFolder(path string, changed map[string]bool) string 
 	for name := range strings.SplitSeq(filepath.Dir(path), "/") {
 		dir = filepath.Join(dir, name)
 		has := func(marker string) bool {
-			_, err := os.Lstat(filepath.Join(r.spec.Project, dir, marker))
+			_, err := os.Lstat(filepath.Join(r.project, dir, marker))
 			return err == nil || changed[dir+"/"+marker]
 		}
 		if dir != "." && (r.generated[dir] > 0 || mask.IsGenerated(name, has)) {
@@ -103,8 +103,8 @@ func (r tryReport) hints() (lines []string) {
 		lines = append(lines, "pmode try: "+hint(obstacle))
 	}
 	var hidden []string
-	for _, path := range r.spec.Hidden {
-		if name, ok := strings.CutPrefix(path, r.spec.Project+"/"); ok {
+	for _, path := range r.result.Hidden {
+		if name, ok := strings.CutPrefix(path, r.project+"/"); ok {
 			hidden = append(hidden, name)
 		}
 	}

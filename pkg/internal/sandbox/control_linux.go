@@ -12,7 +12,7 @@ import (
 
 // The launcher, which stays outside, and init talk over a socket:
 //
-//	launcher: orders, and then a number for each signal to pass on
+//	launcher: orders, masks, and then a number for each signal to pass on
 //	init:     one byte, with the store's descriptor attached; and at the end a report
 const (
 	initName  = "pmode"
@@ -22,15 +22,18 @@ const (
 
 // orders is the part of a [Spec] that init needs.
 type orders struct {
-	Argv, Env, Writable, Hidden, Blank []verbatim
-	Dir, Project                       verbatim
-	Space                              int64
-	NullStdin                          bool
+	Argv, Env, Writable []verbatim
+	Dir, Project        verbatim
+	Space               int64
+	NullStdin           bool
 }
+
+type masks struct{ Hidden, Blank []verbatim }
 
 // report is sent once every other process of the sandbox is dead.
 type report struct {
-	Failure   verbatim // why the command was not started; the rest is then empty
+	Failure   verbatim // why the command was not started
+	Denied    bool     // the failure is of a kind that a restriction of the machine causes
 	Status    int
 	Obstacles []Obstacle
 	Layers    []verbatim // where each overlay is mounted

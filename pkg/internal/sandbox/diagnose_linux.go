@@ -10,7 +10,7 @@ import (
 // diagnose adds the likely cause, and what would help, to the step that failed.
 func diagnose(err error) *Error {
 	binary, _ := os.Executable() // it only goes into advice
-	e := &Error{Reason: strings.ReplaceAll(err.Error(), "\n", "; ")}
+	e := &Error{Reason: err.Error()}
 	var cause string
 	if cause, e.Remedy = (machine{os.DirFS("/"), os.Getenv, Inside(), binary}).hindrance(); cause != "" {
 		e.Reason = cause + " (" + e.Reason + ")"

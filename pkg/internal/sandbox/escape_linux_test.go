@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -77,10 +76,7 @@ func (r route) try(t *testing.T, program string, confined bool) (out bool, said 
 		if s.viaExe {
 			argv[0] = "/proc/self/exe"
 		}
-		project := verbatim(s.cmd.Dir)
-		spec, err := json.Marshal(orders{Argv: convert[verbatim](argv), Dir: project, Project: project, Hidden: convert[verbatim](s.hidden)})
-		check(t, err)
-		s.cmd.Args = []string{s.cmd.Path, "launch", string(spec)}
+		s.cmd.Args = append([]string{s.cmd.Path}, request{s.cmd.Dir, argv, s.hidden}.args(t)...)
 	}
 	var output strings.Builder
 	s.cmd.Stdout, s.cmd.Stderr = &output, &output

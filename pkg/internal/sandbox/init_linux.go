@@ -37,9 +37,10 @@ func Init() int {
 	}
 	runtime.LockOSThread() // capabilities and the filter belong to a thread, and the command must inherit this one's
 	var rep report
-	t, err := confine(o)
+	t, err := confine(o, c)
 	if err != nil {
-		rep.Failure = verbatim(err.Error())
+		rep.Failure = verbatim(strings.ReplaceAll(err.Error(), "\n", "; "))
+		rep.Denied = errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported)
 		err = c.sendStore(nil)
 	} else if err = errors.Join(c.sendStore(t.store), t.store.Close()); err == nil {
 		rep.Layers, rep.Unseen = convert[verbatim](t.layers), convert[verbatim](t.unseen)
@@ -55,8 +56,9 @@ func Init() int {
 }
 
 // confine leaves the calling thread with no way out.
-func confine(o orders) (*tree, error) {
+func confine(o orders, c control) (*tree, error) {
 	t := &tree{orders: o}
+	var m masks
 	for _, step := range []struct {
 		what string
 		do   func() error
@@ -66,7 +68,8 @@ func confine(o orders) (*tree, error) {
 		{"bring up a private loopback", raiseLoopback},
 		{"overlay the files", t.overlay},
 		{"mount /dev, /proc and /sys", t.addKernelFolders},
-		{"hide the secrets", t.mask},
+		{"learn what to hide", func() error { return c.Decode(&m) }},
+		{"hide the secrets", func() error { return t.mask(m) }},
 		{"enter the new root", t.enter},
 		{"give up its privileges", dropPrivileges},
 		{"filter system calls", filterSystemCalls},

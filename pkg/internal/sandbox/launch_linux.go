@@ -7,52 +7,32 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
 // Run runs the command and waits for it, and then for the death of all that it started.
-// Meanwhile it passes on the signals that ask a program to end. The error is [ErrKilled],
-// or else an [*Error], and then the command did not start.
+// Meanwhile it passes on the signals that ask a program to end. After any error but
+// [ErrKilled], the command has not started.
 func Run(spec Spec) (*Result, error) {
-	for _, hidden := range slices.Concat(spec.Hidden, spec.Blank) {
-		if within(hidden, spec.Dir) {
-			return nil, &Error{Reason: "the working directory lies in " + hidden + ", which must stay hidden"}
-		}
-	}
 	l, err := launch(spec)
 	if err != nil {
 		return nil, diagnose(err)
 	}
-	defer l.control.file.Close()
-
-	store, rep, err := l.converse(spec)
+	r, err := l.run(spec)
 	if err != nil {
-		_ = l.init.Process.Kill() // it is most likely dead already
+		_ = l.init.Process.Kill() // it may be dead already
 	}
+	l.control.file.Close()
 	l.streams.wait()
 	// The kernel takes some milliseconds to dismantle the namespaces, which nobody need wait for.
 	go l.init.Wait() //nolint:errcheck // the report has told all
 
-	switch {
-	case rep.Failure != "":
-		err = diagnose(errors.New(string(rep.Failure)))
-	case err != nil && store == nil:
-		err = diagnose(fmt.Errorf("the sandbox's first process ended early: %w", err))
-	case err != nil:
-		err = ErrKilled
+	if err == nil && r.Status != 0 {
+		r.Obstacles = append(r.Obstacles, writeObstacles(r.layers.store, l.streams.tails())...)
 	}
-	if err != nil {
-		store.Close()
-		return nil, err
-	}
-	r := &Result{Status: rep.Status, layers: layers{store, spec.Project, convert[string](rep.Layers), convert[string](rep.Unseen)}}
-	if r.Status != 0 {
-		r.Obstacles = append(rep.Obstacles, writeObstacles(store, l.streams.tails())...)
-	}
-	return r, nil
+	return r, err
 }
 
 // launcher is the sandbox as seen from outside.
@@ -107,25 +87,45 @@ func namespaces() *syscall.SysProcAttr {
 	}
 }
 
-// converse gives init its orders and waits for its report. The store is nil unless the
-// sandbox was built.
-func (l *launcher) converse(spec Spec) (store *os.File, rep report, err error) {
-	err = l.control.Encode(orders{
+// run gives init its orders and waits for its report.
+func (l *launcher) run(spec Spec) (r *Result, err error) {
+	// If init cannot be written to, its report or the lack of one tells why.
+	_ = l.control.Encode(orders{
 		Argv: convert[verbatim](spec.Argv), Env: convert[verbatim](spec.Env), Dir: verbatim(spec.Dir),
 		Project: verbatim(spec.Project), Writable: convert[verbatim](spec.Writable),
-		Hidden: convert[verbatim](spec.Hidden), Blank: convert[verbatim](spec.Blank),
 		Space: spec.Space, NullStdin: spec.Stdin == nil,
 	})
-	if err != nil {
-		return nil, rep, err
+	var m Masks
+	if spec.Masks != nil {
+		if m, err = spec.Masks(); err != nil {
+			return nil, err
+		}
 	}
+	_ = l.control.Encode(masks{convert[verbatim](m.Hidden), convert[verbatim](m.Blank)})
 	if len(spec.Argv) > 0 {
 		defer l.forwardSignals()()
 	}
-	if store, err = l.control.receiveStore(); err == nil {
+
+	var rep report
+	store, err := l.control.receiveStore()
+	if err == nil {
 		err = l.control.Decode(&rep)
 	}
-	return store, rep, err
+	switch {
+	case store == nil && err != nil:
+		return nil, diagnose(fmt.Errorf("the sandbox's first process ended early: %w", err))
+	case store == nil && rep.Denied:
+		return nil, diagnose(errors.New(string(rep.Failure)))
+	case store == nil:
+		return nil, &Error{Reason: string(rep.Failure)}
+	case err != nil:
+		store.Close()
+		return nil, ErrKilled
+	}
+	return &Result{
+		Status: rep.Status, Obstacles: rep.Obstacles, Hidden: m.Hidden,
+		layers: layers{store, spec.Project, convert[string](rep.Layers), convert[string](rep.Unseen)},
+	}, nil
 }
 
 // forwardSignals stands in for the terminal, which cannot reach another session.

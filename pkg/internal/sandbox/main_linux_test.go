@@ -28,14 +28,30 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// launchMain runs a spec with this process's own streams and descriptors, as pmode does.
+// request is what a test asks of [launchMain].
+type request struct {
+	Project      string
+	Argv, Hidden []string
+}
+
+func (r request) args(t *testing.T) []string {
+	encoded, err := json.Marshal(r)
+	check(t, err)
+	return []string{"launch", string(encoded)}
+}
+
+func hiding(paths ...string) func() (Masks, error) {
+	return func() (Masks, error) { return Masks{Hidden: paths}, nil }
+}
+
+// launchMain runs a request with this process's own streams and descriptors, as pmode does.
 func launchMain(encoded string) int {
 	spec := Spec{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	var fields orders
+	var fields request
 	err := json.Unmarshal([]byte(encoded), &fields)
 	if err == nil {
-		spec.Argv, spec.Hidden, spec.Env = convert[string](fields.Argv), convert[string](fields.Hidden), os.Environ()
-		spec.Dir, spec.Project = string(fields.Dir), string(fields.Project)
+		spec.Argv, spec.Masks, spec.Env = fields.Argv, hiding(fields.Hidden...), os.Environ()
+		spec.Dir, spec.Project = fields.Project, fields.Project
 		var r *Result
 		if r, err = Run(spec); err == nil {
 			return r.Status

@@ -58,7 +58,7 @@ func (t *tree) addDevices() error {
 }
 
 // mask mounts something empty over each secret, under every name that it has.
-func (t *tree) mask() error {
+func (t *tree) mask(m masks) error {
 	const empty = storeDir + "/empty"
 	err := errors.Join(os.Mkdir(empty, 0o700), os.Mkdir(empty+"/folder", 0o700), os.WriteFile(empty+"/file", nil, 0o600), bind(empty, empty))
 	if err != nil {
@@ -67,16 +67,16 @@ func (t *tree) mask() error {
 	if err := unix.MountSetattr(unix.AT_FDCWD, empty, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
 		return err
 	}
-	for i, path := range convert[string](slices.Concat(t.Blank, t.Hidden)) {
+	for i, path := range convert[string](slices.Concat(m.Blank, m.Hidden)) {
 		folder := empty + "/folder"
-		if i < len(t.Blank) {
+		if i < len(m.Blank) {
 			folder = storeDir + "/blank" + strconv.Itoa(i)
 			if err := os.Mkdir(folder, 0o700); err != nil {
 				return err
 			}
 		}
-		if !filepath.IsAbs(path) {
-			return fmt.Errorf("%s is not an absolute path", path)
+		if !filepath.IsAbs(path) || within(path, string(t.Dir)) {
+			return fmt.Errorf("%s is relative, or holds the working directory", path)
 		}
 		for _, name := range append(t.mounts.aliases(path), path) {
 			t.unseen = append(t.unseen, name)
@@ -95,8 +95,8 @@ func maskWith(folder, file, path string) error {
 		return nil
 	case err != nil:
 		return err
-	case path == "/" || info.Mode().Type() == fs.ModeSymlink:
-		return errors.New("no mount can cover it")
+	case info.Mode().Type() == fs.ModeSymlink:
+		return errors.New("it is a symbolic link")
 	case info.IsDir():
 		return bind(folder, newRoot+path)
 	}

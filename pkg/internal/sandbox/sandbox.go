@@ -33,8 +33,9 @@ type Spec struct {
 	// Writable names more folders that must take writes even if another user owns a folder
 	// above them, which is otherwise more than an unprivileged overlay can do.
 	Writable []string
-	// Hidden files and folders are empty and read-only inside. Blank ones are empty and writable.
-	Hidden, Blank []string
+	// Masks says what to hide, unless it is nil. That may take a search, so it is called
+	// while the sandbox is being built.
+	Masks func() (Masks, error)
 	// Space is how many bytes the command may write. Zero is half of the machine's memory.
 	Space int64
 
@@ -44,6 +45,12 @@ type Spec struct {
 	Stdout, Stderr io.Writer
 }
 
+// Masks are files and folders that are empty inside. None may hold the working directory.
+type Masks struct {
+	Hidden []string // these are read-only
+	Blank  []string // these are writable folders
+}
+
 // Result is how a command ended. It holds what the command wrote until it is closed.
 type Result struct {
 	// Status is the exit status as a shell gives it: 128 plus the number of a signal, 127
@@ -51,6 +58,8 @@ type Result struct {
 	Status int
 	// Obstacles are the limits of the sandbox that a failed command seems to have met.
 	Obstacles []Obstacle
+	// Hidden is what [Spec.Masks] said.
+	Hidden []string
 
 	layers layers
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -89,7 +88,7 @@ func TestChanges(t *testing.T) {
 		"ln -s ../away/key new":                         {"new: none > ../away/key"},
 		"! rm hidden; ! echo x >hidden; ! mv hidden h2": nil,
 	} {
-		r, out := try(t, Spec{Project: project, Hidden: []string{project + "/hidden", root + "/away"}}, script)
+		r, out := try(t, Spec{Project: project, Masks: hiding(project+"/hidden", root+"/away")}, script)
 		if diff := cmp.Diff(want, changes(t, r)); diff != "" || r.Status != 0 {
 			t.Errorf("%s: status %d: %s\n%s", script, r.Status, out, diff)
 		}
@@ -115,8 +114,8 @@ func TestCommand(t *testing.T) {
 		{script: "id -u; pwd", output: fmt.Sprintf("%d\n%s\n", os.Geteuid(), project)},
 		{script: "grep -c '^Cap.*0000000000000000$' /proc/self/status; ! cat /proc/1/environ 2>/dev/null", output: "5\n"},
 		{script: "echo x >/dev/shm/x; exec 3<>/dev/ptmx; ls /dev/pts", output: "0\nptmx\n"},
-		{script: "echo x >state/new; ls state", spec: Spec{Blank: []string{project + "/state"}}, output: "new\n"},
-		{script: "ls state; cat plain", spec: Spec{Hidden: []string{project + "/state", project + "/plain", project + "/none"}}},
+		{script: "echo x >state/new; ls state", spec: Spec{Masks: func() (Masks, error) { return Masks{Blank: []string{project + "/state"}}, nil }}, output: "new\n"},
+		{script: "ls state; cat plain", spec: Spec{Masks: hiding(project+"/state", project+"/plain", project+"/none")}},
 		{spec: Spec{Argv: []string{"no-such-program"}}, status: 127, output: "pmode: exec: \"no-such-program\": executable file not found in $PATH\n"},
 		{spec: Spec{Argv: []string{"./plain"}}, status: 126, output: "pmode: exec: \"./plain\": permission denied\n"},
 	} {
@@ -152,32 +151,25 @@ func TestObstacles(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	project := scratch(t)
 	for name, spec := range map[string]Spec{
-		"hidden directory":  {Dir: project, Hidden: []string{filepath.Dir(project)}},
+		"hidden directory":  {Dir: project, Masks: hiding(filepath.Dir(project))},
+		"unknown masks":     {Dir: project, Masks: func() (Masks, error) { return Masks{}, os.ErrInvalid }},
 		"missing directory": {Dir: project + "/none"},
-		"relative mask":     {Dir: project, Hidden: []string{"key"}},
+		"relative mask":     {Dir: project, Masks: hiding("key")},
 	} {
 		var out strings.Builder
 		spec.Project, spec.Argv, spec.Stdout, spec.Stderr = project, []string{"/bin/echo", "ran"}, &out, &out
-		if _, err := Run(spec); !errors.As(err, new(*Error)) || out.Len() > 0 {
+		if _, err := Run(spec); err == nil || out.Len() > 0 {
 			t.Errorf("%s: error %v, output %q", name, err, &out)
 		}
 	}
-}
-
-// launching returns a process that runs a script inside, as pmode would.
-func launching(t *testing.T, project, script string) *exec.Cmd {
-	spec, err := json.Marshal(orders{
-		Argv: []verbatim{"bash", "-ec", verbatim(script)}, Dir: verbatim(project), Project: verbatim(project),
-	})
-	check(t, err)
-	return exec.Command("/proc/self/exe", "launch", string(spec))
 }
 
 func TestSignals(t *testing.T) {
 	project := scratch(t)
 	for signal, want := range map[syscall.Signal]int{unix.SIGTERM: 42, unix.SIGKILL: -1} {
 		name := filepath.Base(project) + signal.String()
-		cmd := launching(t, project, fmt.Sprintf("trap 'exit 42' TERM; mkfifo f; setsid cat - %q <>f & echo ready; wait", name))
+		script := fmt.Sprintf("trap 'exit 42' TERM; mkfifo f; setsid cat - %q <>f & echo ready; wait", name)
+		cmd := exec.Command("/proc/self/exe", request{Project: project, Argv: []string{"bash", "-ec", script}}.args(t)...)
 		stdout, err := cmd.StdoutPipe()
 		check(t, errors.Join(err, cmd.Start()))
 		check(t, second(bufio.NewReader(stdout).ReadString('\n')))
@@ -226,7 +218,7 @@ func TestMounts(t *testing.T) {
 	defer lock.Close()
 	check(t, unix.Flock(int(lock.Fd()), unix.LOCK_EX))
 
-	r, out := try(t, Spec{Project: project, Hidden: []string{root + "/home/keys"}}, `
+	r, out := try(t, Spec{Project: project, Masks: hiding(root + "/home/keys")}, `
 		flock -n a true; test ! -e fifo; test ! -e kernel/ptmx; test -s large; ! chmod 0 large 2>/dev/null || exit 1
 		find ../alias ../piece ../home -type f
 		echo X >a; echo N >new; rm src/b; echo V >volume/v; mkdir -p kernel; echo K >kernel/ptmx`)

@@ -18,16 +18,10 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
+	"github.com/pmode/pmode/pkg/internal/sandbox"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
-
-// Masks are what to hide. The paths have no symbolic links, and none lies below another.
-type Masks struct {
-	Secrets []string
-	// State holds pmode's state folders. A pmode inside needs to write there.
-	State []string
-}
 
 // Finder finds the masks.
 type Finder struct {
@@ -41,7 +35,7 @@ type Finder struct {
 
 // Find returns the masks for a command that starts in dir, which has no symbolic links. It
 // fails if a source cannot be read, or if dir itself must stay hidden.
-func (f Finder) Find(dir string) (Masks, error) {
+func (f Finder) Find(dir string) (sandbox.Masks, error) {
 	var state []string
 	s := newSearch()
 	var done []*environment
@@ -55,20 +49,21 @@ func (f Finder) Find(dir string) (Masks, error) {
 			continue // pmode cannot run there, so it has no settings there
 		}
 		if err := f.gather(s, sup, dir); err != nil {
-			return Masks{}, err
+			return sandbox.Masks{}, err
 		}
 		done, state = append(done, env), append(state, project.Resolve(sup.Store.Dir))
 	}
 	if len(done) == 0 {
-		return Masks{}, errors.New("HOME is not set, so pmode cannot tell what to hide")
+		return sandbox.Masks{}, errors.New("HOME is not set, so pmode cannot tell what to hide")
 	}
 	found := s.run()
 	for path, why := range found {
 		if project.Holds(path, dir) {
-			return Masks{}, fmt.Errorf("the working directory must stay hidden, because of %s", why)
+			return sandbox.Masks{}, fmt.Errorf("the working directory must stay hidden, because of %s", why)
 		}
 	}
-	return Masks{outermost(found.paths()), outermost(state)}, nil
+	// A pmode inside needs to write its state.
+	return sandbox.Masks{Hidden: outermost(found.paths()), Blank: outermost(state)}, nil
 }
 
 // gather adds what one environment's settings name.

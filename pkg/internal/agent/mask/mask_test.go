@@ -71,7 +71,7 @@ func (w world) want(dir string, caller Caller, want ...string) {
 	for i, name := range want {
 		want[i] = w.path(name)
 	}
-	if !slices.Equal(masks.Secrets, want) || !slices.Contains(masks.State, w.path("home/.local/state/pmode")) {
+	if !slices.Equal(masks.Hidden, want) || !slices.Contains(masks.Blank, w.path("home/.local/state/pmode")) {
 		w.Errorf("from %s: %+v, want the secrets %q", dir, masks, want)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
 	"github.com/pmode/pmode/pkg/internal/store/project"
@@ -96,7 +95,7 @@ func (s *search) spellings(path string) (paths []string) {
 	for _, dir := range s.spellings(filepath.Dir(path)) {
 		l, ok := s.listings[dir]
 		if !ok {
-			l.entries, l.err = readDir(dir)
+			l.entries, l.err = os.ReadDir(dir)
 			s.listings[dir] = l
 		}
 		if l.err != nil {
@@ -147,7 +146,7 @@ func (s *search) visit(w walk, path string, isDir bool) {
 }
 
 func (s *search) enter(w walk, dir string) {
-	entries, err := readDir(dir)
+	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.hideLocked(dir)
 	}
@@ -193,14 +192,4 @@ func isKernels(path string) bool {
 func leadsToDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// readDir is [os.ReadDir] without the sorting.
-func readDir(dir string) ([]fs.DirEntry, error) {
-	f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return f.ReadDir(0)
 }
