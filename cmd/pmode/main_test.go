@@ -18,11 +18,13 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"pmode": main, "detached": detached})
 }
 
-// TestScripts runs each file of testdata in an empty $WORK, with a home and a state
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata")) }
+
+// scriptParams runs each script of dir in an empty $WORK, with a home and a state
 // folder of its own.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
@@ -32,13 +34,22 @@ func TestScripts(t *testing.T) {
 			env.Setenv("STATE", filepath.Join(home, ".local", "state", "pmode"))
 			return os.MkdirAll(home, 0o700)
 		},
-		Condition: condition,
+		Condition: scriptCondition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   exits,
 			"send":    send,
 			"capture": capture,
 		},
-	})
+	}
+}
+
+// scriptCondition adds [birth]: the file system of $WORK keeps birth times, as those of macOS all do.
+func scriptCondition(name string) (bool, error) {
+	if name != "birth" {
+		return condition(name)
+	}
+	born, _ := exec.Command("stat", "-c", "%W", os.TempDir()).Output() // only GNU's has -c
+	return string(born) != "0\n", nil
 }
 
 // exits STATUS PROGRAM ARG... runs a program and checks its exact exit status.

@@ -93,7 +93,7 @@ func (s *Subject) firesOnFiles(r Rule, pattern string, files []File, writes bool
 	}
 	var readings []pathPattern
 	for _, reading := range r.pathReadings(pattern) {
-		readings = append(readings, s.wide(reading)...)
+		readings = append(readings, s.from(r.Dir).wide(reading)...)
 	}
 	if !writes {
 		files = withoutTrees(files)
