@@ -6,20 +6,13 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/agent/mask"
-	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/policy/rules"
 	"github.com/pmode/pmode/pkg/internal/sandbox"
-	"github.com/pmode/pmode/pkg/internal/store/project"
-	"github.com/pmode/pmode/pkg/internal/ui"
 )
 
 type tryOptions struct {
@@ -100,83 +93,22 @@ func (a *app) runTry(o tryOptions) error {
 	return exit{result.Status, err}
 }
 
-func (a *app) trySpec(o tryOptions) (sandbox.Spec, error) {
-	s, err := a.openSession()
-	if err != nil {
-		return sandbox.Spec{}, err
-	}
-	dir := project.Resolve(s.dir)
-	spec := sandbox.Spec{
-		Argv: o.argv, Dir: dir, Project: project.Root(dir), Space: int64(o.space),
-		Masks: func() (sandbox.Masks, error) {
-			return mask.Finder{Callers: mask.Callers(), Supervise: supervisorIn, HostRules: hostReadRules}.Find(dir)
-		},
-	}
-	// In auto mode, the recipes of a Makefile with SHELL := pmode run without asking.
-	spec.Env = withVariables(mask.Environ(os.Environ()), "PMODE_MODE=auto", "PWD="+dir)
-	for _, dir := range []string{
-		a.getenv("HOME"), a.getenv("XDG_CACHE_HOME"), a.getenv("TMPDIR"), "/tmp", "/var/tmp", gitDirOutside(spec.Project),
-	} {
-		if filepath.IsAbs(dir) {
-			spec.Writable = append(spec.Writable, project.Resolve(dir))
-		}
-	}
-	// What is typed while the command runs stays with the user's shell.
-	if null, _ := os.Open(os.DevNull); !ui.IsTerminal(a.stdin) && !sameFile(a.stdin, null) {
-		spec.Stdin = a.stdin
-	}
-	return spec, nil
-}
-
-// gitDirOutside returns the repository of a linked work tree, or "".
-func gitDirOutside(root string) string {
-	if dir := project.Repository(root); !project.Holds(root, dir) {
-		return dir
-	}
-	return ""
-}
-
-func withVariables(env []string, variables ...string) []string {
-	for _, variable := range variables {
-		name, _, _ := strings.Cut(variable, "=")
-		env = append(slices.DeleteFunc(env, func(v string) bool { return strings.HasPrefix(v, name+"=") }), variable)
-	}
-	return env
-}
-
-func supervisorIn(getenv func(string) string) (*agent.Supervisor, error) {
-	return (&app{getenv: getenv}).supervisor()
-}
-
-func hostReadRules(sup *agent.Supervisor, dir string) ([]rules.Rule, error) {
-	var all []rules.Rule
-	for _, h := range hostsThatAre[host.Warden]() {
-		found, err := h.ReadRules(host.NewEnv(sup), dir)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
-}
-
 func notConfined(err error) error {
 	message := "try cannot confine the command, so it did not run: " + err.Error()
 	if errors.Is(err, sandbox.ErrKilled) {
 		message = err.Error()
 	}
-	if e, ok := errors.AsType[*sandbox.Error](err); ok && e.Remedy != "" {
-		message += "\nWhat would help: " + e.Remedy + "."
+	if help := remedy(err); help != "" {
+		message += "\nWhat would help: " + help + "."
 	}
 	return exit{exitUnconfined, errors.New(message)}
 }
 
-// examineTry is doctor's finding. A machine without the sandbox is as safe, so it only warns.
-func examineTry(root string) host.Finding {
-	if e, ok := errors.AsType[*sandbox.Error](sandbox.Check(root)); ok {
-		return host.Finding{Level: host.Warning, Text: "`pmode try` cannot run commands: " + e.Reason, Remedy: e.Remedy}
+func remedy(err error) string {
+	if e, ok := errors.AsType[*sandbox.Error](err); ok {
+		return e.Remedy
 	}
-	return host.Finding{Level: host.OK, Text: "`pmode try` can confine commands"}
+	return ""
 }
 
 func sameFile(a, b any) bool {

@@ -21,7 +21,8 @@ func (j *judgement) lift(st *session.State, r *Reply) {
 		r.Outcome, r.Reason = gate.Allow, approved
 		return
 	}
-	r.Message = blockMessage(r.Decision, advice(st, r.Decision)+" "+liftAdvice(st, st.Request(now, plea)))
+	instead := advice(st, r.Decision) + j.tryAdvice(st, r.Decision)
+	r.Message = blockMessage(r.Decision, instead+" "+liftAdvice(st, st.Request(now, plea)))
 }
 
 // Approve returns the action that lets a blocked call pass once. With no id there

@@ -32,6 +32,7 @@ func briefing(st *session.State) string {
 	default:
 		b = "You are in default mode. Reads and read-only commands run freely; other calls may need the user's approval."
 	}
+	b += tryBriefing(st)
 	if p := st.Plan(); p.Status == plan.Executing {
 		b += "\n\nYou are executing an approved plan. " + describeOpenSteps(p)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+	"github.com/pmode/pmode/pkg/internal/sandbox"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
@@ -106,6 +107,9 @@ func (j *judgement) decide(ctx context.Context, st *session.State, answer *Answe
 		g.Review = unreviewed(answer.Reason)
 	default:
 		g.Review = func(c call.Call) gate.Decision {
+			if sandbox.Inside() { // a Makefile's recipe, where no model can be reached
+				return gate.Decision{Outcome: gate.Allow, Kind: gate.KindAuto, Reason: "nothing lasts inside `pmode try`"}
+			}
 			j.review = j.consult(ctx, c)
 			return j.review.Decision
 		}
@@ -120,11 +124,14 @@ func (j *judgement) settle(ctx context.Context) Action {
 		if st.Mode() != j.st.Mode() && r.Outcome != gate.Block {
 			r.Decision = j.decide(ctx, st, &Answer{Reason: "the mode changed while the call was being checked"}, nil)
 		}
+		j.reconsiderTry(st, r.Decision)
 		switch {
 		case r.Outcome == gate.Ask:
 			j.resolve(st, r)
 		case r.Outcome == gate.Block && r.Liftable:
 			j.lift(st, r)
+		case r.Outcome == gate.Block:
+			r.Message = blockMessage(r.Decision, advice(st, r.Decision)+j.tryAdvice(st, r.Decision))
 		}
 		return nil
 	}

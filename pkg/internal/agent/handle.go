@@ -62,6 +62,7 @@ func (v visit) complete(actions []Action) Action {
 		}
 		if st.Conversation != nil {
 			v.showMode(st, before, r)
+			v.considerTry(st)
 			r.View = newView(st)
 			v.brief(st.Conversation, r)
 			v.notify(st.Conversation, r)

@@ -21,6 +21,9 @@ type Sender struct {
 	Planning bool
 	// Lends is the host's own model, for the reviewer.
 	Lends reviewer.Host
+	// Sandboxed reports whether the host runs commands in a sandbox of its own, where
+	// `pmode try` cannot work. It may be nil.
+	Sandboxed func() bool
 
 	Abilities Ability
 	Checks    Checks

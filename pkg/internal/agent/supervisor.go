@@ -31,6 +31,9 @@ type Supervisor struct {
 	// Lenders returns the hosts that pmode is installed in for a project, as they lend their
 	// models outside a conversation. It may be nil.
 	Lenders func(root string) []reviewer.Host
+	// TryCommand returns how an agent in a project calls `pmode try`, or "" if it would not
+	// work there. It may be nil.
+	TryCommand func(root string) string
 	// Session is the name of the session, or "" for each project's own.
 	Session string
 }

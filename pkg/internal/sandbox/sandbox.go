@@ -20,6 +20,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"time"
 )
 
 // Spec says what to run, and what it may see. Its paths are absolute, with no symbolic links.
@@ -102,11 +103,20 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Reason }
 
-// Check sets a sandbox up for the project, with nothing to run, and returns an [*Error] if that fails.
+// Check sets a sandbox up for the project, with nothing to run, and says why that fails.
 func Check(project string) error {
-	r, err := Run(Spec{Dir: project, Project: project, Stdout: io.Discard, Stderr: io.Discard})
-	if err != nil {
+	done := make(chan error, 1)
+	go func() {
+		r, err := Run(Spec{Dir: project, Project: project, Stdout: io.Discard, Stderr: io.Discard})
+		if err == nil {
+			err = r.Close()
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
 		return err
+	case <-time.After(3 * time.Second): // a hook calls this, and must answer
+		return &Error{Reason: "the sandbox was not ready in time", Remedy: "look for a mounted file system that does not answer"}
 	}
-	return r.Close()
 }

@@ -83,6 +83,7 @@ func (x exchange) send(e agent.Event) agent.Reply { return x.Handle(x.sender(wir
 func (x exchange) sender(abilities agent.Ability) agent.Sender {
 	from := x.Sender(abilities | agent.Allow)
 	from.Dir, from.Process, from.Planning = x.project(), x.Getenv("CLAUDE_PID"), x.Mode == "plan"
+	from.Sandboxed = x.sandboxed
 	if x.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0" {
 		from.Abilities |= agent.Ask
 	}

@@ -10,12 +10,13 @@ import (
 	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
-// ruleFiles returns the files that Claude Code takes rules from on Linux. A work tree
-// has the main one's too.
+// managedSettings is the administrator's file on Linux, without its extension.
+const managedSettings = "/etc/claude-code/managed-settings"
+
+// ruleFiles returns the files that Claude Code takes rules from. A work tree has the main one's too.
 func ruleFiles(env host.Env, dir string) []string {
-	const managed = "/etc/claude-code/managed-settings"
-	files, _ := filepath.Glob(managed + ".d/*.json") // the pattern is sound
-	files = slices.Concat(files, []string{managed + ".json"},
+	files, _ := filepath.Glob(managedSettings + ".d/*.json") // the pattern is sound
+	files = slices.Concat(files, []string{managedSettings + ".json"},
 		settingsFiles(env, dir), settingsFiles(env, filepath.Dir(project.Repository(dir))))
 	slices.Sort(files)
 	return slices.Compact(files)

@@ -53,6 +53,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 // sender says that Codex has its sandbox and its approvals, unless it was told never to ask.
 func (x exchange) sender(abilities agent.Ability) agent.Sender {
 	from := x.Sender(abilities)
+	from.Sandboxed = x.sandboxed
 	switch x.Mode {
 	case "":
 	case "default":

@@ -76,6 +76,7 @@ func (x exchange) send(e agent.Event) agent.Reply { return x.Handle(x.sender(wir
 func (x exchange) sender(abilities agent.Ability) agent.Sender {
 	from := x.Sender(abilities)
 	from.Dir = cmp.Or(x.Getenv("GEMINI_PROJECT_DIR"), x.Dir)
+	from.Sandboxed = func() bool { return sandboxed(x.Env, from.Dir) }
 	return from
 }
 

@@ -49,6 +49,8 @@ type Conversation struct {
 	// Unshown holds the notices that no reply could show the user yet.
 	Unshown string `json:"unshown,omitempty"`
 	Seen    Seen   `json:"seen,omitzero"`
+	// Try is the command that the model is offered as `pmode try`, or "". It is nil until that is known.
+	Try *string `json:"try,omitempty"`
 	// Edits is when the user allowed edits for this conversation.
 	Edits Stamp `json:"edits,omitzero"`
 	// Questioned names the tools that plan mode asked about while the host had no saved answer.

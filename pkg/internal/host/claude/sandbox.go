@@ -1,0 +1,21 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/host"
+)
+
+// sandboxed reports whether Claude Code would run `pmode try` in its own sandbox, which allows no namespaces.
+func (x exchange) sandboxed() bool {
+	var enabled, exempt bool
+	for _, file := range slices.Backward(append([]string{managedSettings + ".json"}, settingsFiles(x.Env, x.project())...)) {
+		var excluded []string
+		settings := host.ReadSettings(file)
+		settings.Get(&enabled, "sandbox", "enabled")
+		settings.Get(&excluded, "sandbox", "excludedCommands")
+		exempt = exempt || slices.ContainsFunc(excluded, func(pattern string) bool { return strings.Contains(pattern, "pmode") })
+	}
+	return enabled && !exempt
+}
