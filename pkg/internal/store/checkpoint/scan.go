@@ -1,0 +1,143 @@
+package checkpoint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+)
+
+// ErrTooSlow reports that a scan could not even list the project in its time.
+var ErrTooSlow = errors.New("listing the project's files takes longer than history.timeoutMs")
+
+// ErrHome reports a project that is never scanned.
+var ErrHome = errors.New("the project is a home directory or /, of which pmode takes no checkpoint")
+
+// Scan is a checkpoint of the project.
+type Scan struct {
+	// Result compares it with the last one that was committed.
+	Result
+	// Unsure says that the record of that one was damaged, so the changes may be older.
+	Unsure bool
+
+	store *Store
+	index *index
+}
+
+// Unscannable says why the project is never scanned, or returns nil.
+func (s *Store) Unscannable() error {
+	if s.Root == s.Home || s.Root == "/" {
+		return ErrHome
+	}
+	return nil
+}
+
+// Scanned reports whether there is an earlier scan to compare with.
+func (s *Store) Scanned() bool {
+	_, err := os.Stat(s.indexPath())
+	return err == nil
+}
+
+// Scan saves the files of the project that are new or have changed, until ctx ends. With
+// verify, it also saves again those whose copies are missing or cut short.
+func (s *Store) Scan(ctx context.Context, verify bool) (*Scan, error) {
+	if err := s.Unscannable(); err != nil {
+		return nil, err
+	}
+	x, err := s.loadIndex()
+	if err != nil {
+		return nil, err
+	}
+	_, err = os.Stat(s.objects())
+	w := s.newWalk(ctx, x)
+	w.verify = verify || err != nil
+	w.start(s.Root, reach{Tree: true}, false)
+	if err := w.listedProject(); err != nil {
+		return nil, err
+	}
+	w.finish()
+	w.keep(w.share())
+	return &Scan{Result: w.conclude(), Unsure: x.damaged, store: s, index: x}, nil
+}
+
+func (w *walk) listedProject() error {
+	root := w.index.entries["."]
+	listed := root != nil && root.seen
+	for _, f := range w.found {
+		if f.Gap == NoTime {
+			return ErrTooSlow
+		}
+		if f.path == "." {
+			listed = f.Kind == Folder && f.Gap == NoGap
+		}
+	}
+	if !listed {
+		return fmt.Errorf("the project's folder %s is gone or cannot be read", w.Root)
+	}
+	return nil
+}
+
+// share returns the limits that keep room for what matters most, the next edit of a small
+// file. The project's present content may take half of the store, and an eighth more for such
+// edits; the rest is for its past. Large files cannot take the last eighth.
+func (w *walk) share() func(*finding) int64 {
+	var present int64
+	for _, e := range w.index.entries {
+		if e.hasContent() && e.Held() {
+			present += Cost(e.Size)
+		}
+	}
+	for _, f := range w.found {
+		if old := w.index.state(f.path); old.hasContent() && old.Held() {
+			present -= Cost(old.Size)
+		}
+	}
+	return func(f *finding) int64 {
+		old, share := w.index.state(f.path), w.MaxSize/2
+		if edited := f.listed && f.Stamp != old.Stamp; edited && f.Size < largeFile || old.hasContent() && old.Held() {
+			share += w.MaxSize / 8
+		}
+		if f.Size > w.MaxFile || present+Cost(f.Size) > share {
+			return 0
+		}
+		if present += Cost(f.Size); f.Size < largeFile {
+			return w.MaxSize
+		}
+		return w.MaxSize / 8 * 7
+	}
+}
+
+// Commit makes this the scan that the next is compared with.
+func (sc *Scan) Commit() error { return sc.store.saveIndex(sc.index, sc.updated) }
+
+// Note tells the next scan of changes that are known already, so that it does not report them again.
+func (s *Store) Note(changes []Change) error {
+	var updated []*entry
+	for _, c := range changes {
+		// Whether a folder is entered is for the scan to say, so only a new one is noted.
+		if !c.Path.Outside() && (c.Before.Kind != Folder || c.After.Kind != Folder) {
+			updated = append(updated, &entry{path: c.Path, State: c.After, racy: true})
+		}
+	}
+	return s.appendIndex(updated)
+}
+
+// Compact shortens the index, and returns its cost and the objects that the next scan relies on.
+// Of those, the ones that are not among objects will be saved again.
+func (s *Store) Compact(objects map[Sum]int64) (needed []Sum, cost int64, err error) {
+	x, err := s.loadIndex()
+	if err != nil {
+		return nil, 0, err
+	}
+	outdated := x.stored > len(x.entries)
+	for _, e := range x.entries {
+		if e.hasContent() && e.Held() && objects[e.Sum] != Cost(e.Size) {
+			e.racy, outdated = true, true
+		}
+	}
+	data := x.encode()
+	if outdated && !x.damaged {
+		_ = Replace(s.indexPath(), data) // on a full disk, pruning matters more
+	}
+	return append(x.sums(), s.loadLastRefs().Refs), Cost(int64(len(data))), nil
+}

@@ -1,0 +1,283 @@
+package checkpoint
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// walk compares files with an index, by their stamps alone.
+type walk struct {
+	*Store
+	ctx   context.Context
+	index *index
+	// verify says not to trust that the objects of unchanged files are still there.
+	verify bool
+	// everything says to leave out nothing that git ignores, and to find each .git too.
+	everything bool
+
+	spare   chan struct{} // holds a token for each goroutine at work
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	found   []*finding
+	ignored map[string][]string // the ignored folders of each repository
+}
+
+// finding is a path that may differ from its entry in the index, or that has a gap.
+type finding struct {
+	entry
+	changed time.Time
+	// listed says that the last walk would have seen the path, had it been there.
+	// If not, it is no news that the path exists, and undo must never remove it.
+	listed  bool
+	ignores *ignores
+	forget  bool // no later walk will come by
+}
+
+// place is what a walk knows of the folder that it is in.
+type place struct {
+	fd         int
+	repository string
+	ignores    *ignores
+	ignored    bool // it, or a folder above
+	listed     bool // as for a finding
+	reach
+}
+
+// reach says how far a walk goes below its start.
+type reach struct {
+	Tree bool `json:"tree,omitzero"` // it enters folders
+	Deep bool `json:"deep,omitzero"` // ignored ones too, but for dependencies
+	// Only narrows it to what has a name, or lies in a folder with a name, that matches one of these.
+	Only []string `json:"only,omitzero"`
+}
+
+func (r reach) selects(name string) bool {
+	return r.Only == nil || slices.ContainsFunc(r.Only, func(pattern string) bool { return matchName(pattern, name) })
+}
+
+func (s *Store) newWalk(ctx context.Context, x *index) *walk {
+	return &walk{Store: s, ctx: ctx, index: x, spare: make(chan struct{}, workers()), ignored: map[string][]string{}}
+}
+
+func workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// start visits the path abs, and reports whether it could tell what is there.
+func (w *walk) start(abs string, r reach, listed bool) bool {
+	at := place{fd: unix.AT_FDCWD, reach: r, listed: listed}
+	var stat unix.Stat_t
+	if err := statAt(at.fd, abs, &stat); err != nil {
+		return gone(err)
+	}
+	if r.Tree && stateOf(&stat).Kind == Folder && abs != w.Root && w.locate(&at, filepath.Dir(abs)) == Dependencies && !w.everything {
+		return true
+	}
+	w.visit(at, abs, []byte(abs), &stat)
+	w.running.Wait()
+	return true
+}
+
+// locate fills in what a walk from the repository's root would know on entering dir.
+func (w *walk) locate(at *place, dir string) (gap Gap) {
+	if _, err := os.Lstat(filepath.Join(dir, gitDir)); err == nil || dir == w.Root {
+		at.repository, at.ignores = dir, w.repositoryIgnores(dir)
+	} else if dir != "/" {
+		if gap = w.locate(at, filepath.Dir(dir)); gap != Dependencies && at.repository != "" {
+			gap = at.classify(dir)
+		}
+		at.ignored = gap != NoGap
+	}
+	if at.repository != "" {
+		at.ignores = at.ignores.with(dir, filepath.Join(dir, gitIgnore))
+	}
+	return gap
+}
+
+// classify tells whether git ignores a folder that lies in this one.
+func (at *place) classify(abs string) Gap {
+	switch {
+	case !at.ignored && !at.ignores.match(abs, true):
+		return NoGap
+	case isDependencyName(filepath.Base(abs)):
+		return Dependencies
+	// A rule such as "dist/*", or a .gitignore of its own, leaves out all but the folder itself.
+	case isDependencyName(filepath.Base(filepath.Dir(abs))) && at.ignores.match(filepath.Dir(abs)+"/\x01", true):
+		return Dependencies
+	}
+	return Ignored
+}
+
+// visit looks at what stat describes. It has the given name in at.fd, and abs is only lent.
+func (w *walk) visit(at place, name string, abs []byte, stat *unix.Stat_t) {
+	now := stateOf(stat)
+	if now.Kind != Folder && !at.selects(filepath.Base(name)) {
+		return
+	}
+	old := w.lookUp(abs)
+	if old != nil {
+		old.seen = true
+		if now.Kind != Folder && now.Kind == old.Kind && now.Stamp == old.Stamp && !old.racy && w.holds(old) {
+			return
+		}
+	}
+	full := string(abs)
+	f := &finding{entry: entry{path: w.Name(full), State: now}, changed: time.Unix(stat.Ctim.Unix()), listed: at.listed, ignores: at.ignores}
+	if now.Kind != Folder || !at.Tree {
+		w.add(f)
+		return
+	}
+	if old != nil && old.Kind == Folder {
+		at.listed = old.Gap == NoGap
+	}
+	if at.selects(filepath.Base(name)) {
+		at.Only = nil
+	}
+	dir, gap := w.open(&at, name, full)
+	finish := func() {
+		if f.Gap = gap; gap == NoGap {
+			f.Gap = w.list(at, dir, full)
+		}
+		if old == nil || old.State != f.State || f.Gap != NoGap {
+			w.add(f)
+		}
+	}
+	select {
+	case w.spare <- struct{}{}:
+		w.running.Go(func() { finish(); <-w.spare })
+	default:
+		finish()
+	}
+}
+
+// lookUp finds the entry for an absolute path, without making a string of it.
+func (w *walk) lookUp(abs []byte) *entry {
+	if n := len(w.Root); len(abs) > n && abs[n] == '/' && string(abs[:n]) == w.Root {
+		return w.index.entries[Path(abs[n+1:])]
+	}
+	return w.index.entries[w.Name(string(abs))]
+}
+
+func (w *walk) holds(e *entry) bool {
+	if e.Gap != NoGap || !w.verify || !e.hasContent() {
+		return e.Gap == NoGap
+	}
+	var stat unix.Stat_t
+	return statAt(unix.AT_FDCWD, w.object(e.Sum), &stat) == nil && stat.Size == e.Size
+}
+
+func (w *walk) add(f *finding) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.found = append(w.found, f)
+}
+
+// open opens a folder that lies in at, unless it is to be left out.
+func (w *walk) open(at *place, name, abs string) (*os.File, Gap) {
+	if abs == w.Home || abs == w.State || abs == "/" {
+		return nil, Private
+	}
+	if w.ctx.Err() != nil {
+		return nil, NoTime
+	}
+	gap := at.classify(abs)
+	if at.ignored = gap != NoGap; !w.everything && (gap == Dependencies || gap == Ignored && !at.Deep) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.ignored[at.repository] = append(w.ignored[at.repository], abs)
+		return nil, gap
+	}
+	dir, err := openAt(at.fd, name, unix.O_RDONLY|unix.O_DIRECTORY)
+	if err != nil {
+		return nil, Unreadable
+	}
+	return dir, NoGap
+}
+
+// list visits everything in a folder, and closes it.
+func (w *walk) list(at place, dir *os.File, abs string) (gap Gap) {
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	if err != nil {
+		return Unreadable
+	}
+	if abs == w.Root || slices.Contains(names, gitDir) {
+		at.repository, at.ignores, at.ignored = abs, w.repositoryIgnores(abs), false
+	}
+	if slices.Contains(names, gitIgnore) {
+		at.ignores = at.ignores.with(abs, abs+"/"+gitIgnore)
+	}
+	at.fd = int(dir.Fd())
+	path := append(append(make([]byte, 0, len(abs)+64), abs...), '/')
+	var stat unix.Stat_t
+	for _, name := range names {
+		if name == gitDir && !w.everything || name == tempName {
+			continue
+		}
+		if err := statAt(at.fd, name, &stat); err == nil {
+			w.visit(at, name, append(path, name...), &stat)
+		} else if !gone(err) {
+			gap = Unreadable
+		}
+	}
+	return gap
+}
+
+// finish visits the tracked files in the ignored folders, and accounts for each entry of the
+// index that the walk has not come by.
+func (w *walk) finish() {
+	for repository, folders := range w.ignored {
+		if repository != "" {
+			for _, file := range trackedIn(repository, folders) {
+				w.start(file, reach{}, false)
+			}
+		}
+	}
+	found := make(map[Path]State, len(w.found))
+	for _, f := range w.found {
+		found[f.path] = f.State
+	}
+	var hidden []*entry
+	for _, e := range w.index.entries {
+		switch {
+		case e.seen:
+		case w.wouldHaveSeen(e.path, found):
+			w.add(&finding{entry: entry{path: e.path}})
+		default:
+			hidden = append(hidden, e)
+		}
+	}
+	// These lie in a folder that is no longer entered. They get one last look.
+	for _, e := range hidden {
+		before := len(w.found)
+		if !w.start(w.Abs(e.path), reach{}, false) {
+			continue
+		}
+		if !e.seen {
+			w.add(&finding{entry: entry{path: e.path}})
+		} else if len(w.found) == before {
+			w.add(&finding{entry: *e})
+		}
+		w.found[before].forget = true
+	}
+}
+
+// wouldHaveSeen reports whether the walk listed the nearest folder above p that still exists.
+func (w *walk) wouldHaveSeen(p Path, found map[Path]State) bool {
+	for parent := range p.Parents() {
+		if now, ok := found[parent]; ok {
+			return now.Kind != Folder || now.Gap == NoGap
+		}
+		if e := w.index.entries[parent]; e != nil && e.seen {
+			return true
+		}
+	}
+	root := w.index.entries["."]
+	return !p.Outside() && root != nil && root.seen
+}

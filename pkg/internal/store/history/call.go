@@ -1,0 +1,268 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
+	"github.com/pmode/pmode/pkg/internal/store/journal"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// Call is one that is about to run, and may change files.
+type Call struct {
+	Turn         journal.Name
+	Conversation string
+	// Slot names the call again at its end.
+	Slot string
+	// EndsReported says that the host reports the ends of calls, so this one ends no other.
+	EndsReported bool
+
+	// FileTool says that it changes nothing but what Accesses name.
+	FileTool bool
+	Accesses []effect.Access
+	// Destroys holds those accesses for which the caller wants to be sure that they can be undone.
+	Destroys []effect.Access
+}
+
+// Begun is the checkpoint before a call.
+type Begun struct {
+	// Key names the call in the journal. It is empty if no checkpoint was taken.
+	Key string
+	// Uncovered says why the checkpoint does not hold all that the call destroys, if it does not.
+	Uncovered string
+	// News tells the user what is left out, the first time that it is.
+	News []string
+}
+
+var errOff = errors.New("checkpoints are switched off")
+
+// Begin takes the checkpoint before a call. What goes wrong is part of the result, and no reason to block the call.
+func (h History) Begin(ctx context.Context, c Call) (b Begun) {
+	if h.Settings.NoCheckpoints {
+		return Begun{Uncovered: errOff.Error()}
+	}
+	err := h.locked(ctx, func(s *session) error {
+		if s.overfull() {
+			_ = s.prune(c.Turn) // what does not fit is reported below
+		}
+		ctx, cancel := context.WithTimeout(ctx, h.Settings.Timeout)
+		defer cancel()
+		b = s.begin(ctx, c)
+		return nil
+	})
+	if err != nil {
+		b.Uncovered = failure(err)
+		_ = h.Journal().Append(c.Turn, journal.LeftOut{unsavedCall(b.Uncovered)}) // it may well fail for the same reason
+		b.News = []string{unsavedCall(b.Uncovered)}
+	}
+	return b
+}
+
+func (s *session) begin(ctx context.Context, c Call) Begun {
+	failed := s.store.Unscannable()
+	if c.FileTool {
+		failed = nil
+	}
+	l := look{project: !c.FileTool && failed == nil, verify: len(c.Destroys) > 0, fate: func(r *running) fate {
+		switch {
+		case r.Conversation != c.Conversation:
+			return goesOn
+		case r.Slot == c.Slot:
+			return ended
+		case c.EndsReported:
+			return goesOn
+		}
+		return overtaken
+	}}
+	scan, err := s.observe(ctx, l)
+	if l.project {
+		failed = err
+	}
+	r := &running{Turn: c.Turn, Conversation: c.Conversation, Slot: c.Slot, Key: rand.Text()[:8], Began: time.Now(), Host: hostProcess()}
+	if r.Project = l.project && err == nil; r.Project {
+		s.ledger.LastScan = c.Turn
+	} else {
+		scan = nil
+	}
+	targets, _ := s.targets(c.Accesses, c.FileTool)
+	var omissions []checkpoint.Omission
+	r.Watch, omissions = s.store.Watch(ctx, targets, scan)
+	if r.Lingers = !c.FileTool && len(r.Watch.Starts) > 0; r.Project || len(r.Watch.Starts) > 0 {
+		if err := s.saveRunning(r); err != nil {
+			failed, r.Key = err, ""
+		}
+	}
+
+	b := Begun{Key: r.Key, Uncovered: s.uncovered(c.Destroys, omissions, failed)}
+	if scan != nil {
+		omissions = append(omissions, scan.Omissions...)
+	}
+	b.News = s.noteLeftOut(c.Turn, leftOut(omissions, failed))
+	return b
+}
+
+// Uncovered says why a checkpoint would not hold all that the accesses destroy, or returns "". It writes nothing.
+func (h History) Uncovered(ctx context.Context, destroys []effect.Access) string {
+	if h.Settings.NoCheckpoints {
+		return errOff.Error()
+	}
+	ctx, cancel := context.WithTimeout(ctx, h.Settings.Timeout)
+	defer cancel()
+	s, scan, err := h.dryScan(ctx)
+	if err != nil {
+		return failure(err)
+	}
+	targets, _ := s.targets(destroys, false)
+	_, omissions := s.store.Watch(ctx, targets, scan)
+	return s.uncovered(destroys, omissions, nil)
+}
+
+// dryScan works out what a checkpoint of the project would leave out.
+func (h History) dryScan(ctx context.Context) (*session, *checkpoint.Scan, error) {
+	s, err := h.peek()
+	if err = cmp.Or(err, writable(h.ledgerPath()), writable(h.Journal().Dir)); err != nil {
+		return s, nil, err
+	}
+	scan, err := s.scan(ctx, false)
+	return s, scan, err
+}
+
+func writable(path string) error {
+	err := unix.Access(path, unix.W_OK)
+	if errors.Is(err, unix.ENOENT) {
+		return writable(filepath.Dir(path))
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func (s *session) uncovered(destroys []effect.Access, omissions []checkpoint.Omission, failed error) string {
+	if failed != nil {
+		return failure(failed)
+	}
+	targets, problem := s.targets(destroys, false)
+	for _, o := range omissions {
+		if slices.ContainsFunc(targets, func(t checkpoint.Target) bool { return s.holds(t.Path, o.Path) }) {
+			return fmt.Sprintf("no checkpoint holds %s, because %s", o.Path, o.Gap)
+		}
+	}
+	return problem
+}
+
+func (s *session) holds(folder, p checkpoint.Path) bool {
+	return checkpoint.Path(s.store.Abs(folder)).Holds(checkpoint.Path(s.store.Abs(p)))
+}
+
+// failure says why there is no checkpoint of the project.
+func failure(err error) string {
+	if errors.Is(err, checkpoint.ErrTooSlow) || errors.Is(err, checkpoint.ErrHome) {
+		return err.Error()
+	}
+	return "the checkpoint failed: " + err.Error()
+}
+
+func unsavedCall(why string) string { return "Undo may miss what calls change, because " + why + "." }
+
+// leftOut describes a checkpoint's gaps, in one sentence for each kind.
+func leftOut(omissions []checkpoint.Omission, failed error) (notes []string) {
+	if failed != nil {
+		notes = append(notes, unsavedCall(failure(failed)))
+	}
+	paths := map[checkpoint.Gap][]checkpoint.Path{}
+	for _, o := range omissions {
+		if !o.Gap.ByDesign() {
+			paths[o.Gap] = append(paths[o.Gap], o.Path)
+		}
+	}
+	for gap := range checkpoint.Unwritable + 1 {
+		slices.Sort(paths[gap])
+		if all := slices.Compact(paths[gap]); len(all) == 1 {
+			notes = append(notes, fmt.Sprintf("Undo does not cover %s, because %s.", text.Line(string(all[0])), gap))
+		} else if len(all) > 1 {
+			notes = append(notes, fmt.Sprintf("Undo does not cover %s, because %s; likewise %d more.", text.Line(string(all[0])), gap, len(all)-1))
+		}
+	}
+	return notes
+}
+
+// noteLeftOut puts notes in the journal, and returns those that the user has not had yet.
+func (s *session) noteLeftOut(turn journal.Name, notes []string) (news []string) {
+	const remembered = 32
+	if all := digest(append([]string{string(turn)}, notes...)...); len(notes) > 0 && all != s.ledger.Noted {
+		if s.Journal().Append(turn, journal.LeftOut(notes)) == nil {
+			s.ledger.Noted = all
+		}
+	}
+	for _, note := range notes {
+		if !slices.Contains(s.ledger.Said, digest(note)) {
+			news = append(news, note)
+			s.ledger.Said = append(s.ledger.Said[max(len(s.ledger.Said)-remembered, 0):], digest(note))
+		}
+	}
+	return news
+}
+
+// End takes the checkpoint after the call in a slot, if there was one before it.
+func (h History) End(ctx context.Context, conversation, slot string) error {
+	if _, err := os.Lstat(h.runningPath(conversation, slot)); err != nil {
+		return nil
+	}
+	return h.conclude(ctx, func(r *running) fate {
+		if r.Conversation == conversation && r.Slot == slot {
+			return returned
+		}
+		return goesOn
+	})
+}
+
+// Overtake ends the calls of a conversation whose host reports no ends, now that it makes another.
+func (h History) Overtake(ctx context.Context, conversation string) error {
+	return h.concludeAll(ctx, conversation, overtaken)
+}
+
+// EndAll ends the calls of a conversation whose model has finished.
+func (h History) EndAll(ctx context.Context, conversation string) error {
+	return h.concludeAll(ctx, conversation, ended)
+}
+
+// Abandon ends the calls of a conversation that was interrupted, and now goes on.
+func (h History) Abandon(ctx context.Context, conversation string) error {
+	return h.concludeAll(ctx, conversation, abandoned)
+}
+
+// CatchUp brings the journal up to date with what the running calls have changed so far.
+func (h History) CatchUp(ctx context.Context) error { return h.concludeAll(ctx, "", unknown) }
+
+// concludeAll gives a fate to the calls of a conversation, or of all.
+func (h History) concludeAll(ctx context.Context, conversation string, f fate) error {
+	if len(h.runningNames(conversation)) == 0 {
+		return nil
+	}
+	return h.conclude(ctx, func(r *running) fate {
+		if conversation == "" || r.Conversation == conversation {
+			return f
+		}
+		return goesOn
+	})
+}
+
+func (h History) conclude(ctx context.Context, fate func(*running) fate) error {
+	return h.locked(ctx, func(s *session) error {
+		ctx, cancel := context.WithTimeout(ctx, h.Settings.Timeout)
+		defer cancel()
+		_, err := s.observe(ctx, look{fate: fate})
+		return err
+	})
+}
