@@ -6,7 +6,7 @@ SHIMS := $(wildcard pkg/internal/host/*/*.ts)
 # .ci/run puts the pinned Node, golangci-lint and GoReleaser here. Without them, yours are used.
 TOOLS := PATH="$(CACHE)/node/bin:$(CACHE)/lint/bin:$(CACHE)/release/bin:$$PATH"
 
-.PHONY: build install test lint typecheck test-sandbox test-hosts hosts test-packages bench generate help
+.PHONY: build install test lint typecheck test-sandbox test-try test-hosts hosts test-packages bench generate help
 
 build: ## Build ./pmode, a static binary
 	CGO_ENABLED=0 go build -trimpath -o pmode ./cmd/pmode
@@ -32,6 +32,11 @@ endif
 # Many of these commands only wait for their time limit, so more run at once than there are cores.
 test-sandbox: ## Run the catalog's read-only examples under bubblewrap, and fail if one writes
 	go test -tags sandbox -count 1 -parallel 4 -timeout 30m -v -run 'Sandbox|WriteNothing' ./pkg/internal/bash/catalog
+
+# "make test" skips these where it cannot confine. Here that is a failure. TypeScript comes with the hosts.
+test-try: hosts ## Test pmode try's ways out, and real toolchains inside it (Linux, root, pytest, cargo, Node, cc)
+	PMODE_TEST_REQUIRE_SANDBOX=1 go test -count 1 ./pkg/internal/sandbox
+	PMODE_TEST_REQUIRE_SANDBOX=1 go test -tags sandbox -count 1 -run 'TestToolchains|TestScripts/^try' ./cmd/pmode
 
 # Go's test cache knows nothing of the hosts or of the pmode that these tests build.
 test-hosts: hosts ## Test against the real agent programs (Linux, tmux, Node 22.19 or later)
