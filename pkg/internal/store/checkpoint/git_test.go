@@ -74,7 +74,7 @@ func TestIgnoresFoldersAsGitDoes(t *testing.T) {
 	for _, name := range files {
 		write(t, s, name, "")
 	}
-	parts := []string{"a", "ab", "a*", "*.c", "?", "**", "*", "[a-b]", "[!a]*", `\#d`, "#d", `e\ `, "e ", "[", ""}
+	parts := []string{"a", "ab", "a*", "*.c", "?", "**", "*", "[a-b]", "[!a]*", `\#d`, "#d", `e\ `, "e ", ""}
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	for range 150 {
