@@ -68,7 +68,7 @@ func Main() int {
 }
 
 func (a *app) run(ctx context.Context, args []string) error {
-	if hook, ok := plainHook(args); ok {
+	if hook, ok := a.plainHook(args); ok {
 		return a.runHook(ctx, hook, args[1])
 	}
 	root := newRootCmd(a)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,7 +39,7 @@ generic is a host-neutral format for any other agent.`,
 
 // plainHook reads a hook's command line as install writes it. To build the command tree
 // for it would add a tenth to the instructions of every tool call.
-func plainHook(args []string) (hook host.Hook, ok bool) {
+func (a *app) plainHook(args []string) (hook host.Hook, ok bool) {
 	if len(args) < 2 || args[0] != "hook" || strings.HasPrefix(args[1], "-") {
 		return hook, false
 	}
@@ -48,8 +47,15 @@ func plainHook(args []string) (hook host.Hook, ok bool) {
 	if hook.Asking = host.AskingIn(flags[:min(1, len(flags))]); hook.Asking != "" {
 		flags = flags[1:]
 	}
-	hook.NeverBlock = slices.Equal(flags, []string{"--never-block"})
-	return hook, len(flags) == 0 || hook.NeverBlock
+	switch strings.Join(flags, "\x00") {
+	case "--never-block":
+		hook.NeverBlock = true
+	case "--duplex":
+		hook.Duplex = &host.Duplex{Out: a.stdout}
+	default:
+		return hook, len(flags) == 0
+	}
+	return hook, true
 }
 
 func (a *app) runHook(ctx context.Context, hook host.Hook, name string) (err error) {

@@ -17,12 +17,13 @@ type Rules = string | Record<string, unknown> | undefined;
 /** The events that OpenCode sends, but that its plugin types leave out or shape otherwise. */
 type PermissionEvent =
 	| { type: "permission.asked"; properties: { id: string; sessionID: string; permission: string; tool?: { callID: string } } }
-	| { type: "permission.replied"; properties: { reply?: string } };
+	| { type: "permission.replied"; properties: { requestID?: string; reply?: string } };
 
 const NAME = "pmode";
 const PERMISSIONS = ["bash", "edit"];
 const AGENTS = ["build", "general"];
 const REMEMBERED_PROMPTS = 50;
+const UNTIL_ANSWERED = 24 * 60 * 60_000;
 
 /** Whether rules leave a permission to pmode, by neither denying it nor going into detail. */
 function isOpen(rules: Rules, permission: string): boolean {
@@ -99,13 +100,16 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 	const attended = /worker/.test(process.argv[1] ?? "");
 	const sessions = new Map<string, Promise<Session>>();
 	const allowedCalls = new Set<string>();
+	const reasons = new Map<string, string>(); // by call, for a prompt that is to come
+	let shownFor: string | undefined; // the prompt whose reason is on the screen
 	let lastMessageWithTool: string | undefined;
 	let prompting = new Map<string, string[]>();
 	let remembersApprovals = false;
 	let servesTools = false;
 
-	function tell(message: string, variant: "info" | "error"): void {
-		if (attended) client.tui.showToast({ body: { title: NAME, message, variant } }).catch(() => {}); // the UI has closed
+	/** Shows a message for as long as it takes to read, or until the next one. */
+	function tell(message: string, variant: "info" | "warning" | "error", duration = 4000 + 50 * message.length): void {
+		if (attended) client.tui.showToast({ body: { title: NAME, message, variant, duration } }).catch(() => {}); // the UI has closed
 		else printNotice(message);
 	}
 
@@ -160,7 +164,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 
 	return {
 		async config(config) {
-			(config.command ??= {})[NAME] ??= { template: "pmode $ARGUMENTS", description: "Switch pmode's mode, approve a call or show the status" };
+			(config.command ??= {})[NAME] ??= { template: "/pmode $ARGUMENTS", description: "Switch pmode's mode, approve a call or show the status" };
 			servesTools = config.mcp?.[NAME] === undefined;
 			(config.mcp ??= {})[NAME] ??= { type: "local", command: [setup.hook[0], "mcp"] };
 			if (attended && !setup.hook.includes("--no-ask")) prompting = requirePrompts(config);
@@ -196,15 +200,16 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 				prompts: (session.root ?? session).prompts.slice(-REMEMBERED_PROMPTS),
 			});
 			if (reply.outcome === "allow" && !reply.deferred && attended) allowedCalls.add(callID);
-			if (reply.outcome === "ask") tell(reply.message ?? "", "info");
+			if (reply.outcome === "ask") reasons.set(callID, reply.message ?? "");
 			if (reply.outcome === "allow" || reply.outcome === "ask") return;
 			const reason = refusal(reply);
-			if (!attended) tell(reason, "error");
+			tell(reason, "error"); // the UI hides a tool's error
 			throw new Error(reason);
 		},
 
 		async "tool.execute.after"({ callID }) {
 			allowedCalls.delete(callID);
+			reasons.delete(callID);
 		},
 
 		// `run` exits as soon as it is idle, so there a follow-up has to be queued from here.
@@ -223,9 +228,16 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 				await idle(event.properties.sessionID).catch((error: unknown) => tell(String(error), "error"));
 			} else if (event.type === "permission.replied") {
 				remembersApprovals ||= "reply" in event.properties && event.properties.reply === "always";
+				if ("requestID" in event.properties && event.properties.requestID === shownFor) tell("", "info", 1);
 			} else if (event.type === "permission.asked") {
-				// Only the prompts that this plugin caused are its to answer.
 				const { id: permissionID, sessionID: id, permission, tool } = event.properties;
+				// A prompt has no room for a reason, so that stands beside it until it is answered.
+				const reason = tool && reasons.get(tool.callID);
+				if (reason) {
+					shownFor = permissionID;
+					tell(reason, "warning", UNTIL_ANSWERED);
+				}
+				// Only the prompts that this plugin caused are its to answer.
 				if (tool && allowedCalls.has(tool.callID) && prompting.get((await sessionOf(id)).agent ?? "")?.includes(permission)) {
 					await client.postSessionIdPermissionsPermissionId({ path: { id, permissionID }, body: { response: "once" } });
 				}

@@ -2,16 +2,19 @@
 // goes to the pmode binary, and the reply says what to do.
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { realpathSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type Answer, type Choice, type HookEvent, IN_REVIEW, type Question, type Reply, type View, addedContext, inReview, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
 
-/** What is kept in the session's branch. `hidden` are the tools that plan mode took away. */
-type Saved = { snapshot: string; hidden: string[] };
+/** What is kept in the session's branch. `hidden` are the tools that an older extension took away in plan mode. */
+type Saved = { snapshot: string; hidden?: string[] };
 
 const NAME = "pmode";
 const WRITERS = ["edit", "write"];
 const WIDGET_LINES = 10;
 const RPC_DIALOG_TIMEOUT = 5 * 60_000;
+const IDLE_REFRESH = 2000;
+const EXPLAIN: Choice = { value: "explain", label: "Block, and say why" };
 const SHIFT_TAB = /^\x1b\[(Z|9;2(:1)?u|27;2;9~)$/;
 
 const COMMANDS: Record<string, string> = {
@@ -23,6 +26,11 @@ const COMMANDS: Record<string, string> = {
 	done: "Stop auto mode from continuing",
 	automode: "The guard: status, config, defaults, denials, on, off, reload, reset, model",
 };
+
+/** When a dialog gives up. An RPC client need not answer. */
+function patience(ctx: ExtensionContext): { signal?: AbortSignal; timeout?: number } {
+	return { signal: ctx.signal, timeout: ctx.mode === "rpc" ? RPC_DIALOG_TIMEOUT : undefined };
+}
 
 function isThisFile(path: string | undefined): boolean {
 	try {
@@ -65,7 +73,11 @@ export default function (pi: ExtensionAPI): void {
 	if (superseded()) return;
 	if (inReview()) return void pi.on("tool_call", () => ({ block: true, reason: IN_REVIEW }));
 
-	let saved: Saved = { snapshot: "", hidden: [] };
+	let saved: Saved = { snapshot: "" };
+	let planning = false;
+	let onStart = () => {};
+	let eventsSent = 0;
+	let idleTimer: NodeJS.Timeout | undefined;
 	let lastText = "";
 	let lastError: string | undefined;
 	let openDialogs = 0;
@@ -84,17 +96,16 @@ export default function (pi: ExtensionAPI): void {
 		ctx.ui.setWidget(NAME, view.steps?.slice(first, first + WIDGET_LINES));
 	}
 
-	/** Offers the model the tools of the mode, and returns the ones that are held back. */
-	function offerTools(view: View): string[] {
+	/** Offers the model the tools of the mode. */
+	function offerTools(view: View): void {
 		const active = pi.getActiveTools();
-		const all = [...new Set([...active, ...saved.hidden])];
-		const hidden = view.mode === "plan" ? all.filter((name) => WRITERS.includes(name)) : [];
-		let wanted = all.filter((name) => !hidden.includes(name));
+		let wanted = [...new Set([...active, ...(saved.hidden ?? [])])];
 		if (isOwnTool("todo") && wanted.includes("todo") !== view.todo) {
 			wanted = view.todo ? [...wanted, "todo"] : wanted.filter((name) => name !== "todo");
 		}
-		if (wanted.join() !== active.join()) pi.setActiveTools(wanted);
-		return hidden;
+		const switched = planning !== (view.mode === "plan");
+		planning = view.mode === "plan";
+		if (switched || wanted.join() !== active.join()) pi.setActiveTools(wanted); // which calls prepareLoadout
 	}
 
 	function sourceOf(tool: string): { source: string; path: string } | undefined {
@@ -110,11 +121,13 @@ export default function (pi: ExtensionAPI): void {
 		const session = ctx.sessionManager;
 		const where = { conversation: session.getSessionId(), cwd: ctx.cwd, sessionFile: session.getSessionFile(), sessionDir: session.getSessionDir() };
 		const lend = event.type === "call" || event.type === "command" ? lendModel.bind(null, ctx) : undefined;
+		const place = ++eventsSent;
 		const reply = await request({ ...where, mute: true, ...event }, event.type === "call" ? ctx.signal : undefined, lend);
-		if (reply.view) {
+		const overtaken = event.type === "refresh" && place !== eventsSent;
+		if (reply.view && !overtaken) {
 			show(ctx, reply.view);
-			const now: Saved = { snapshot: reply.view.snapshot, hidden: offerTools(reply.view) };
-			if (JSON.stringify(now) !== JSON.stringify(saved)) pi.appendEntry(NAME, (saved = now));
+			offerTools(reply.view);
+			if (reply.view.snapshot !== saved.snapshot || saved.hidden?.length) pi.appendEntry(NAME, (saved = { snapshot: reply.view.snapshot }));
 		}
 		if (reply.notice) tell(ctx, reply.notice, "info");
 		const repeated = reply.error === lastError && event.type !== "command";
@@ -124,8 +137,7 @@ export default function (pi: ExtensionAPI): void {
 	}
 
 	async function choose(ctx: ExtensionContext, title: string, choices: Choice[]): Promise<string | undefined> {
-		const timeout = ctx.mode === "rpc" ? RPC_DIALOG_TIMEOUT : undefined; // a client need not answer
-		const label = await ctx.ui.select(title, choices.map((choice) => choice.label), { signal: ctx.signal, timeout });
+		const label = await ctx.ui.select(title, choices.map((choice) => choice.label), patience(ctx));
 		return choices.find((choice) => choice.label === label)?.value;
 	}
 
@@ -142,24 +154,28 @@ export default function (pi: ExtensionAPI): void {
 		const entry = branch.findLast((e) => e.type === "custom" && e.customType === NAME);
 		const stored = entry?.type === "custom" ? (entry.data as Partial<Saved> | undefined) : undefined;
 		const legacy = stored ? [] : legacyEntries(branch);
-		// pi brings back the tools of a branch as they were, so also without what plan mode took.
-		const hidden = new Set([...saved.hidden, ...(stored?.hidden ?? (legacy.length > 0 ? WRITERS : []))]);
-		saved = { snapshot: stored?.snapshot ?? "", hidden: [...hidden] };
+		// pi brings back the tools of a branch as they were, so also without what was taken away.
+		saved = { snapshot: stored?.snapshot ?? "", hidden: stored?.hidden ?? (legacy.length > 0 ? WRITERS : []) };
 		await send(ctx, { ...event, snapshot: saved.snapshot, legacy });
 	}
 
 	pi.registerFlag("permission-mode", { type: "string", description: "Start in this mode: default, plan or auto" });
 
-	for (const [name, description] of Object.entries({ ...COMMANDS, [NAME]: "Send pmode a command: status, execute, refine, approve" })) {
+	for (const [name, description] of Object.entries({ ...COMMANDS, [NAME]: "Send pmode a command, or list them" })) {
 		pi.registerCommand(name, {
 			description,
 			handler: async (args, ctx) => {
-				const [, verb = "status", rest = ""] = /^\s*(\S+)\s*([^]*)$/.exec(args) ?? [];
+				const [, verb = "", rest = ""] = /^\s*(\S+)\s*([^]*)$/.exec(args) ?? [];
 				const command = name === NAME ? { name: verb, text: rest } : { name, text: args };
 				const reply = await followMenu(ctx, "Permission mode", await send(ctx, { type: "command", ...command }));
 				if (!reply.send) return;
-				pi.sendMessage({ customType: NAME, content: reply.send, display: true }, { triggerTurn: true, deliverAs: "followUp" });
-				if (!ctx.hasUI) await ctx.waitForIdle(); // or pi would exit
+				const started = new Promise<void>((resolve) => (onStart = resolve));
+				// The text after a mode's name is the user's own prompt.
+				if (args.trimEnd().endsWith(reply.send)) pi.sendUserMessage(reply.send, { deliverAs: "followUp" });
+				else pi.sendMessage({ customType: NAME, content: reply.send, display: true }, { triggerTurn: true, deliverAs: "followUp" });
+				if (ctx.hasUI) return;
+				await Promise.race([started, sleep(setup.timeout, undefined, { ref: false })]); // or pi would exit
+				await ctx.waitForIdle();
 			},
 		});
 	}
@@ -170,6 +186,8 @@ export default function (pi: ExtensionAPI): void {
 			label: name,
 			description,
 			parameters,
+			// Unlike taking them away, this is not stored in the session, which may outlive pmode.
+			prepareLoadout: () => ({ hiddenDeclarations: planning ? WRITERS : [] }),
 			execute: async (_id, input, _signal, _onUpdate, ctx) => {
 				const reply = await send(ctx, { type: "tool", name, input });
 				if (reply.error) throw new Error(reply.error);
@@ -188,7 +206,12 @@ export default function (pi: ExtensionAPI): void {
 		});
 		const mode = reason === "startup" || reason === "new" ? pi.getFlag("permission-mode") : undefined;
 		await restore(ctx, { type: reason === "reload" || reason === "fork" ? "restore" : "start", mode });
+		// A switch made in a terminal sends no event, and the footer must not go on showing the old mode.
+		const refresh = async () => ctx.isIdle() && send(ctx, { type: "refresh" });
+		if (ctx.mode === "tui") idleTimer = setInterval(() => refresh().catch(() => {}), IDLE_REFRESH).unref(); // the session has ended
 	});
+	pi.on("agent_start", () => onStart());
+	pi.on("session_shutdown", () => clearInterval(idleTimer));
 	pi.on("session_tree", (_event, ctx) => restore(ctx, { type: "restore" }));
 	pi.on("ui_prompt_start", () => void openDialogs++);
 	pi.on("ui_prompt_end", () => void openDialogs--);
@@ -215,8 +238,9 @@ export default function (pi: ExtensionAPI): void {
 		const call = { type: "call", name, input, ...origin, leaf: ctx.sessionManager.getLeafId(), asker: ctx.hasUI ? "dialog" : "" };
 		let reply = await send(ctx, call);
 		if (reply.outcome === "ask") {
-			const choice = await choose(ctx, reply.message ?? name, reply.choices ?? []);
-			reply = await send(ctx, { ...call, answer: { choice: choice ?? "block", reason: reply.reason } });
+			const choice = await choose(ctx, reply.message ?? name, [...(reply.choices ?? []), EXPLAIN]);
+			const text = choice === EXPLAIN.value ? await ctx.ui.input("What should the agent know?", "", patience(ctx)) : undefined;
+			reply = await send(ctx, { ...call, answer: { choice: choice ?? "block", reason: reply.reason, text } });
 		}
 		if (reply.outcome === "allow") return undefined;
 		const reason = refusal(reply);

@@ -17,9 +17,9 @@ import (
 func TestMain(m *testing.M) { os.Exit(ht.Main(m)) }
 
 // install sets pmode up in the rig's host, with the session in mode.
-func install(t *testing.T, r *ht.Rig, mode string) *ht.Rig {
+func install(t *testing.T, r *ht.Rig, mode string, flags ...string) *ht.Rig {
 	t.Helper()
-	r.Pmode("install", r.Host.Name()).Must(t)
+	r.Pmode(append([]string{"install", r.Host.Name()}, flags...)...).Must(t)
 	r.Pmode("mode", mode).Must(t)
 	return r
 }
@@ -79,11 +79,7 @@ func TestPlanChangesNothing(t *testing.T) {
 		run(t, install(t, r, "plan"), "look around",
 			ht.Shell("git log --oneline | head -1 && echo listed"), ht.Shell("touch a.txt"), ht.Shell("> b.txt"),
 			ht.Write("c.txt", "x\n"), inspect(r), ht.Say(threeSteps))
-		blockedWrite := "plan mode"
-		if r.Host == (ht.Pi{}) {
-			blockedWrite = "not found" // the tool is taken away
-		}
-		wantResults(t, r, "listed", "plan mode", "plan mode", blockedWrite, "plan")
+		wantResults(t, r, "listed", "plan mode", "plan mode", "plan mode", "plan")
 		wantChanges(t, r)
 		if !r.Model.Last().Told("You are in plan mode") {
 			t.Error("the model was not told the mode")
@@ -97,11 +93,7 @@ func TestPlanChangesNothing(t *testing.T) {
 
 func TestHeadlessDefaultBlocksWrites(t *testing.T) {
 	ht.Each(t, func(t *testing.T, r *ht.Rig) {
-		install(t, r, "default")
-		flags := r.Host.Permissive()
-		if r.Host == (ht.Claude{}) {
-			flags = []string{"--permission-mode=acceptEdits"} // its allow rules would be the user's approval
-		}
+		flags := install(t, r, "default", "--ask").Host.Permissive()
 		r.Model.Script(ht.Shell("echo listed"), ht.Shell("touch a.txt"), ht.Write("b.txt", "x\n"), ht.Say("I need approval."))
 		r.Run("make files", flags...)
 		wantResults(t, r, "listed", "pmode approve", "pmode approve")

@@ -266,3 +266,57 @@ func TestPiRestoresALegacySession(t *testing.T) {
 	wantText(t, "standard error", result.Stderr, "Plan Complete ✓")
 	wantChanges(t, r, "b.txt")
 }
+
+func TestPiDialogAllowsEditsAndTakesAReason(t *testing.T) {
+	r := newPi(t, "default")
+	r.Model.Script(ht.Write("a.txt", "x"), ht.Write("src/b.txt", "x"), ht.Write("~/outside.txt", "x"), ht.Say("There."))
+	rpc := r.RPC()
+	rpc.Prompt("work")
+	first := rpc.Dialog("select")
+	rpc.Answer(first, option(t, first, "Allow edits"))
+	second := rpc.Dialog("select")
+	wantText(t, "the second dialog", fmt.Sprint(second["title"]), "outside.txt")
+	rpc.Answer(second, option(t, second, "Block, and say why"))
+	rpc.Answer(rpc.Dialog("input"), "keep it in the project")
+	rpc.Await("agent_settled")
+	wantResults(t, r, "", "", "The user says: keep it in the project")
+	wantChanges(t, r, "a.txt", "src/")
+}
+
+func TestPiFooterFollowsATerminal(t *testing.T) {
+	r := newPi(t, "plan")
+	ui := r.UI()
+	ui.Await("plan AM")
+	r.Pmode("auto").Must(t)
+	ui.Await("auto AM")
+}
+
+func TestPiKeepsItsToolsAfterUninstall(t *testing.T) {
+	r := newPi(t, "plan")
+	run(t, r, "hello", ht.Say("Hello."))
+	if r.Model.Last().Offers("write") {
+		t.Error("plan mode offers write")
+	}
+	r.Pmode("uninstall", "pi").Must(t)
+	r.Model.Script(ht.Write("a.txt", "x"), ht.Say("There."))
+	r.Resume("work").Must(t)
+	wantChanges(t, r, "a.txt")
+}
+
+func TestPiForOneRun(t *testing.T) {
+	t.Parallel()
+	r := ht.New(t, ht.Pi{})
+	r.Exec("env", "PI_CODING_AGENT_DIR="+r.Path("~/once"), "pmode", "install", "pi").Must(t)
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("I cannot."))
+	r.Run("/plan add a file", "-e", r.Path("~/once/extensions/pmode.ts")).Must(t)
+	wantResults(t, r, "plan mode")
+	wantText(t, "the prompt", fmt.Sprint(r.Model.Last().Texts("user")), "add a file")
+}
+
+func TestPiExecutesAPlanWithoutAUI(t *testing.T) {
+	r := newPi(t, "plan")
+	run(t, r, "plan it", ht.Say(threeSteps))
+	r.Model.Script(ht.Shell("touch a.txt"), ht.Say("[DONE:1] [DONE:2] [DONE:3]"))
+	r.Resume("/pmode execute").Must(t)
+	wantChanges(t, r, "a.txt")
+}

@@ -13,7 +13,7 @@ import (
 
 func TestClaudeUI(t *testing.T) {
 	t.Parallel()
-	r := install(t, ht.New(t, ht.Claude{}), "default")
+	r := install(t, ht.New(t, ht.Claude{}), "default", "--ask")
 	ui := r.UI("--permission-mode=acceptEdits")
 	ui.Await("pmode: default")
 
@@ -112,8 +112,10 @@ func TestOpenCodeUI(t *testing.T) {
 	ui.Submit("work")
 	ui.Await("$ touch a.txt")
 	ui.Await("Allow once")
+	ui.Await("asks first")
 	wantChanges(t, r)
 	ui.Confirm("There it is.")
+	ui.AwaitGone("asks first")
 	wantResults(t, r, "listed", "pmode approve", "")
 
 	ui.Submit("/pmode auto")
