@@ -51,7 +51,9 @@ func TestParallelWritersLoseNoCount(t *testing.T) {
 		wg.Go(func() {
 			ref := Ref{Root: chat.Root, Conversation: fmt.Sprint(i % 2)}
 			for range each {
-				if err := s.Update(t.Context(), ref, count); err != nil {
+				if i%4 < 2 {
+					pass(t, s, ref, func(st *State) { st.Conversation.Told = fmt.Sprint(i) })
+				} else if err := s.Update(t.Context(), ref, count); err != nil {
 					t.Error(err)
 				}
 			}
@@ -159,6 +161,52 @@ func TestHeldLockTimesOutButReadsGoOn(t *testing.T) {
 	}
 	if got := read(t, s, chat).Mode(); got != mode.Plan {
 		t.Errorf("mode = %s, want plan", got)
+	}
+}
+
+func pass(t *testing.T, s Store, ref Ref, change func(*State)) {
+	st, err := s.Read(ref)
+	if err == nil {
+		change(st)
+		err = errors.Join(count(st), s.Pass(st))
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestPassIsCountedWhileTheLockIsHeld(t *testing.T) {
+	s := Store{t.TempDir()}
+	work := func(st *State) { st.Conversation.Told = "briefing" }
+	update(t, s, chat, func(*State) {
+		pass(t, s, chat, work) // this would never return if it waited
+		pass(t, s, chat, work)
+	})
+	if st := read(t, s, chat); st.Tally().Checked != 2 || st.Session.Tally.Checked != 2 || st.Conversation.Told != "" {
+		t.Errorf("got %+v, want two calls counted and nothing else saved", st.Conversation)
+	}
+	pass(t, s, chat, work)
+	if st := read(t, s, chat); st.Tally().Checked != 3 || st.Conversation.Told == "" {
+		t.Errorf("with the lock free, got %+v", st.Conversation)
+	}
+	update(t, s, chat, (*State).ResetTally)
+	pass(t, s, chat, work)
+	if st := read(t, s, chat); st.Tally().Checked != 1 || st.Session.Tally.Checked != 4 {
+		t.Errorf("after a reset, the counts are %d and %d, want 1 and 4", st.Tally().Checked, st.Session.Tally.Checked)
+	}
+}
+
+func TestPassNeverUndoesASwitch(t *testing.T) {
+	for _, switcher := range []Ref{chat, {Root: chat.Root}} {
+		s := Store{t.TempDir()}
+		update(t, s, chat, func(st *State) { st.SetMode(mode.Auto) })
+		pass(t, s, chat, func(st *State) {
+			st.Conversation.Told, st.Session.Tally.LastReason = "briefing", "it only reads"
+			update(t, s, switcher, func(st *State) { st.SetMode(mode.Plan) })
+		})
+		if got := read(t, s, chat).Mode(); got != mode.Plan {
+			t.Errorf("after a switch by %+v, the mode is %s", switcher, got)
+		}
 	}
 }
 
