@@ -92,6 +92,9 @@ func modeLine(st *session.State) string { return fmt.Sprintf("Mode: %s (%s).", s
 
 // Meaning names the mode, and says what the next call will meet in it.
 func (s Status) Meaning() string {
+	if s.PlanModeFrom != "" {
+		return fmt.Sprintf("%s, from %s (%s)", s.Mode, text.Line(s.PlanModeFrom), s.meaning)
+	}
 	if s.Inherited {
 		return fmt.Sprintf("%s, inherited (%s)", s.Mode, s.meaning)
 	}

@@ -19,7 +19,8 @@ type Status struct {
 	Active       time.Time     `json:"active,omitzero"` // only in an Overview
 	Mode         mode.Mode     `json:"mode"`
 	Asker        session.Asker `json:"asker,omitempty"`
-	Inherited    bool          `json:"inherited,omitzero"` // the mode is the session's
+	Inherited    bool          `json:"inherited,omitzero"`     // the mode is the session's
+	PlanModeFrom string        `json:"planModeFrom,omitempty"` // another project, whose plan mode reaches this one
 	AutoDepth    int           `json:"autoDepth"`
 	FollowUps    int           `json:"followUps"`
 	Done         bool          `json:"done"`
@@ -61,6 +62,9 @@ func NewStatus(st *session.State) Status {
 	if c := st.Conversation; c != nil {
 		s.Conversation, s.Inherited, s.FollowUps = c.ID, st.InheritsMode(), c.Turn.FollowUps
 		s.Host, s.Asker = c.Host, c.Seen.Asker
+	}
+	if st.FollowsNeighbour() && s.Mode == mode.Plan {
+		s.PlanModeFrom = st.Neighbour.Root
 	}
 	if p := st.Plan(); len(p.Steps) > 0 {
 		s.Plan = &PlanStatus{Status: p.Status}

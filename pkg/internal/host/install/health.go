@@ -41,7 +41,7 @@ func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
 		add(host.Failure, err.Error(), "until then, only reads pass")
 	}
 
-	cfg := sup.Loader(ref.Root).Load()
+	cfg := sup.ConfigIn(ref.Root, ref.Dir)
 	for _, d := range cfg.Diagnostics {
 		if d.Breaks {
 			add(host.Failure, d.String(), "correct it, then run `pmode automode reload`; until then only reads pass")

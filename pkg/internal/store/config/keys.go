@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -141,7 +142,7 @@ func addRule(dst *[]rules.Rule) addFunc {
 	return func(r *reader, entry string) error {
 		rule := r.rule(entry)
 		*dst = append(*dst, rule)
-		return rule.Check()
+		return cmp.Or(rule.Check(), ruleSlip(rule))
 	}
 }
 
@@ -149,7 +150,7 @@ func addGlob(dst *[]rules.Glob) addFunc {
 	return func(r *reader, entry string) error {
 		glob := rules.Glob(r.rule(entry))
 		*dst = append(*dst, glob)
-		return glob.Check()
+		return cmp.Or(glob.Check(), pathSlip(entry))
 	}
 }
 

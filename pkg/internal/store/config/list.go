@@ -70,13 +70,13 @@ func (l list) accept(r *reader, k key, v hujson.Value, entry string) {
 	}
 }
 
-// visible returns s as it looks: with plain spaces, and no zero-width characters.
+// visible returns s as it looks: with plain spaces, and no zero-width or control characters.
 func visible(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.Is(unicode.Zs, r):
 			return ' '
-		case unicode.Is(unicode.Cf, r):
+		case unicode.Is(unicode.Cf, r), unicode.IsControl(r) && !unicode.IsSpace(r):
 			return -1
 		}
 		return r

@@ -84,7 +84,7 @@ func Parse(raw []byte) (*Doc, error) {
 
 func (d *Doc) parse() (err error) {
 	// The parser wants even the last line's comment to end in a line feed.
-	d.root, err = hujson.Parse(slices.Concat(d.text, []byte("\n")))
+	d.root, err = hujson.Parse(append(withLineFeeds(d.text), '\n'))
 	if err == nil {
 		return nil
 	}
@@ -97,12 +97,24 @@ func (d *Doc) parse() (err error) {
 	return syntax
 }
 
+// withLineFeeds returns a copy of text in which a carriage return alone, which editors show as
+// the end of a line, also ends a comment. No offset changes.
+func withLineFeeds(text []byte) []byte {
+	text = slices.Clone(text)
+	for i, c := range text {
+		if c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")) {
+			text[i] = '\n'
+		}
+	}
+	return text
+}
+
 // Tokens yields the offset and text of each quoted string and of each other
 // character in text, skipping space and comments. It needs no valid JSON.
 func Tokens(text []byte) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		var s scanner.Scanner
-		s.Init(bytes.NewReader(text))
+		s.Init(bytes.NewReader(withLineFeeds(text)))
 		s.Mode = scanner.ScanStrings | scanner.ScanComments | scanner.SkipComments
 		s.Error = func(*scanner.Scanner, string) {}
 		for s.Scan() != scanner.EOF && yield(s.Offset, s.TokenText()) {

@@ -112,8 +112,8 @@ func (s Store) Update(ctx context.Context, ref Ref, change func(*State) error) e
 // is in the way, so it must be one that the next call would make again.
 func (s Store) Pass(st *State) error {
 	err := st.stored.session.addRead()
-	if st.Conversation != nil {
-		err = errors.Join(err, st.stored.conversation.addRead())
+	if err == nil && st.Conversation != nil {
+		err = st.stored.conversation.addRead()
 	}
 	if err != nil {
 		return unwritable(err)
