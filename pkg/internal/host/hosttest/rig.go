@@ -26,13 +26,13 @@ type Rig struct {
 	Project string // a git repository with README.md committed; programs start here
 	Binary  string // this rig's own pmode, on its PATH; a test may remove it, but not write to it
 
-	t    *testing.T
+	t    testing.TB
 	root string
 	env  map[string]string
 }
 
 // New sets a host up against a model whose script is empty. pmode is not yet installed in it.
-func New(t *testing.T, h Host) *Rig {
+func New(t testing.TB, h Host) *Rig {
 	t.Helper()
 	scratch := os.Getenv(scratchVar)
 	if scratch == "" {
@@ -96,8 +96,10 @@ func (r *Rig) Await(what string, done func() bool) {
 // would skip the clean-up and the log of what went wrong.
 func (r *Rig) limit() time.Duration {
 	const margin = 10 * time.Second
-	if deadline, ok := r.t.Deadline(); ok {
-		return min(patience, max(time.Until(deadline)-margin, margin/2)).Round(time.Second)
+	if t, ok := r.t.(*testing.T); ok { // a benchmark has no deadline
+		if deadline, ok := t.Deadline(); ok {
+			return min(patience, max(time.Until(deadline)-margin, margin/2)).Round(time.Second)
+		}
 	}
 	return patience
 }

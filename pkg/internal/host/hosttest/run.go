@@ -20,7 +20,7 @@ type Result struct {
 }
 
 // Must ends the test unless the status is 0.
-func (r Result) Must(t *testing.T) Result {
+func (r Result) Must(t testing.TB) Result {
 	t.Helper()
 	if r.Status != 0 {
 		t.Fatal(r)

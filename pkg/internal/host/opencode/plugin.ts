@@ -115,7 +115,8 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 
 	async function send(session: Session, event: HookEvent): Promise<Reply> {
 		const root = session.root ?? session;
-		const lend = event.type === "call" ? lendModel.bind(null, client, root.model) : undefined;
+		// A control prompt that chooses the reviewer ends in a trial review.
+		const lend = event.type === "call" || event.type === "prompt" ? lendModel.bind(null, client, root.model) : undefined;
 		const reply = await request({ conversation: root.id, cwd: directory, planning: root.agent === "plan", mute: true, ...event }, undefined, lend);
 		if (reply.notice) tell(reply.notice, "info");
 		if (reply.error && event.type !== "refresh") tell(reply.error, "error");

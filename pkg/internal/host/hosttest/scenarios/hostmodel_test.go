@@ -273,3 +273,24 @@ func TestOpenCodeProjectCannotMoveTheReviewer(t *testing.T) {
 		t.Errorf("the project's provider was asked: %s", reviews[0].Body)
 	}
 }
+
+func TestHostModelAsksOnScreen(t *testing.T) {
+	for h, question := range map[ht.Host]string{
+		ht.Pi{}: "Allow", ht.Claude{}: "Do you want to proceed", ht.Gemini{}: "Allow once", ht.OpenCode{}: "Allow once",
+	} {
+		t.Run(h.Name(), func(t *testing.T) {
+			t.Parallel()
+			r := borrow(t, ht.New(t, h), "")
+			ui := r.UI()
+			ui.Submit("/pmode automode model host")
+			ui.Await("trial review")
+			r.Model.Script(ht.Shell("touch soft_deny"), ht.Say("There it is. All done."))
+			ui.Submit("work")
+			ui.Await("nobody wanted it")
+			ui.Await(question)
+			wantChanges(t, r)
+			ui.Confirm("There it is.")
+			wantChanges(t, r, "soft_deny")
+		})
+	}
+}
