@@ -115,6 +115,7 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 		{"Modes and plans:", []*cobra.Command{
 			newModeCmd(a), newDefaultCmd(a), newPlanCmd(a), newAutoCmd(a), newAutoDepthCmd(a), newDoneCmd(a), newStatusCmd(a),
 		}},
+		{"What agents did:", []*cobra.Command{newLogCmd(a), newDiffCmd(a), newUndoCmd(a), newRedoCmd(a)}},
 		{"Judging and running commands:", []*cobra.Command{
 			newCheckBashCmd(a), newExplainCmd(a), newExecCmd(a), newTryCmd(a), newApproveCmd(a), newReplayCmd(a),
 		}},

@@ -22,7 +22,8 @@ func (j *judgement) lift(st *session.State, r *Reply) {
 		return
 	}
 	instead := advice(st, r.Decision) + j.tryAdvice(st, r.Decision)
-	r.Message = blockMessage(r.Decision, instead+" "+liftAdvice(st, st.Request(now, plea)))
+	j.approval = st.Request(now, plea)
+	r.Message = blockMessage(r.Decision, instead+" "+liftAdvice(st, j.approval))
 }
 
 // Approve returns the action that lets a blocked call pass once. With no id there

@@ -45,8 +45,8 @@ func (j *judgement) resolve(st *session.State, r *Reply) {
 			r.Message += "\nThe host's \"don't ask again\" for this tool does not hold in plan mode."
 		}
 	default:
-		r.Outcome = gate.Block
-		r.Message = blockMessage(r.Decision, approvalAdvice(st, r.Decision, st.Request(now, plea)))
+		r.Outcome, j.approval = gate.Block, st.Request(now, plea)
+		r.Message = blockMessage(r.Decision, approvalAdvice(st, r.Decision, j.approval))
 		if st.Conversation != nil {
 			st.Conversation.Turn.Awaiting = true
 		}

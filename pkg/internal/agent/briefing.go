@@ -36,6 +36,9 @@ func briefing(st *session.State) string {
 	if p := st.Plan(); p.Status == plan.Executing {
 		b += "\n\nYou are executing an approved plan. " + describeOpenSteps(p)
 	}
+	if c := st.Conversation; c != nil && c.History.Reverted != "" {
+		b += "\n\n" + c.History.Reverted
+	}
 	return signature + b
 }
 

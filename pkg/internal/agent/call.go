@@ -11,6 +11,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 	"github.com/pmode/pmode/pkg/internal/sandbox"
+	"github.com/pmode/pmode/pkg/internal/store/history"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
@@ -55,6 +56,8 @@ type judgement struct {
 	st       *session.State   // as it was when the gate decided
 	decision gate.Decision    // the gate's own
 	review   *reviewer.Result // nil unless the reviewer was consulted
+	approval string           // the id that would let it pass, if it is blocked
+	begun    *history.Begun   // nil until its checkpoint is taken
 }
 
 func (e Call) handle(ctx context.Context, v visit) (Reply, error) {
@@ -155,6 +158,7 @@ func (j *judgement) count(st *session.State, r *Reply) error {
 
 // record keeps the final decision outside the state. A failure here does not change it.
 func (j *judgement) record(ctx context.Context, r *Reply) error {
+	j.keep(ctx, r)
 	// A review is logged at once, since the answer comes in another process.
 	if r.Kind != gate.KindInspect && (!j.awaitsAnswer(r) || j.review != nil) {
 		j.log(r.Decision)

@@ -19,6 +19,10 @@ func (e Command) handle(ctx context.Context, v visit) (Reply, error) {
 	if verb, name, _ := strings.Cut(arg, " "); e.Name == control.Automode && verb == "model" {
 		return v.chooseModel(ctx, strings.TrimSpace(name))
 	}
+	switch e.Name {
+	case control.Log, control.Diff, control.Undo, control.Redo:
+		return v.lookBack(ctx, e.Name, arg)
+	}
 	action, err := v.parseCommand(e.Name, arg)
 	if err != nil {
 		return Reply{}, err

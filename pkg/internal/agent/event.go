@@ -31,11 +31,14 @@ type Restore struct {
 type Prompt struct {
 	Text     string
 	FromUser bool // and not from an agent or the host, who cannot steer pmode
+	Busy     bool // calls of the last turn are still running
 }
 
 // Call says that the model wants to use a tool.
 type Call struct {
 	call.Call
+	// ID names the call again in its Result.
+	ID string
 	// Answer is what the user said to the Dialog about this call.
 	Answer *Answer
 	// Remembered says that the host has a saved "don't ask again" for this very tool.
@@ -45,6 +48,9 @@ type Call struct {
 	// History is the conversation so far. Only the reviewer reads it.
 	History iter.Seq2[call.Entry, error]
 }
+
+// Result says that the Call with this ID has run, or failed to. With no ID, all calls have.
+type Result struct{ ID string }
 
 // Text is what the model said in mid-turn.
 type Text string

@@ -18,6 +18,7 @@ type visit struct {
 	from  Sender
 	ref   session.Ref
 	event Event
+	entry *entry
 }
 
 // Handle answers an event. A failure blocks a call that is not a read; for every
@@ -26,8 +27,9 @@ func (s *Supervisor) Handle(ctx context.Context, from Sender, e Event) Reply {
 	if e == nil {
 		return Reply{}
 	}
-	r, err := e.handle(ctx, visit{s, from, s.Ref(from.Dir, from.Conversation), e})
-	if err != nil {
+	v := visit{s, from, s.Ref(from.Dir, from.Conversation), e, new(entry)}
+	r, err := e.handle(ctx, v)
+	if v.write(ctx, r); err != nil {
 		r.Error = err.Error()
 	}
 	for _, field := range []*string{&r.Reason, &r.Message, &r.Context, &r.Notice, &r.Send, &r.Error} {
@@ -61,6 +63,7 @@ func (v visit) complete(actions []Action) Action {
 			}
 		}
 		if st.Conversation != nil {
+			v.follow(st, r)
 			v.showMode(st, before, r)
 			v.considerTry(st)
 			r.View = newView(st)

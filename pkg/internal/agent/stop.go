@@ -9,6 +9,7 @@ import (
 )
 
 func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
+	turn := e.endCalls(ctx, v)
 	return v.apply(ctx, func(st *session.State, r *Reply) error {
 		switch {
 		case st.Mode() == mode.Plan && e.Aborted:
@@ -18,8 +19,12 @@ func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 		}
 		err := markSteps(e.Text)(st, r)
 		if st.Conversation != nil && st.Mode() == mode.Auto {
-			e.followUp(st, r)
+			// Where the checkpoints miss nothing, they know better than the kinds of call whether a file has changed.
+			if !st.Config.History.NoCheckpoints && len(turn.LeftOut) == 0 {
+				st.Conversation.Turn.Wrote = turn.Progress
+			}
+			v.entry.endReason = string(e.followUp(st, r))
 		}
 		return err
-	})
+	}, sayChanged(turn))
 }

@@ -64,9 +64,11 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 		out = x.Prompted(x.send(agent.Prompt{Text: x.Prompt, FromUser: x.fromUser()}))
 	case wire.PreToolUse:
 		out = x.gate()
-	case "PostToolUse":
-		if x.Tool == exitPlanMode {
+	case "PostToolUse", "PostToolUseFailure":
+		if x.Event == "PostToolUse" && x.Tool == exitPlanMode {
 			out = x.Inform(x.send(agent.Accept(planIn(x.ToolResponse))))
+		} else {
+			out = x.Inform(x.send(agent.Result{ID: x.CallID()}))
 		}
 	case "MessageDisplay":
 		if x.Subagent == "" && plan.DoneMarks(x.Delta) != nil {
@@ -74,6 +76,8 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 		}
 	case "Stop":
 		out = x.stop()
+	case "StopFailure": // the model's service has failed, and no reply is read
+		x.Handle(x.sender(0), agent.Stop{Aborted: true})
 	}
 	return out.Reply(), nil
 }
@@ -105,7 +109,7 @@ func (x exchange) sender(abilities agent.Ability) agent.Sender {
 func (x exchange) project() string { return cmp.Or(x.Getenv("CLAUDE_PROJECT_DIR"), x.Dir) }
 
 func (x exchange) gate() wire.Output {
-	e := agent.Call{Call: x.call(), History: host.History(x.Transcript, Host{}.NewParser(x.Env))}
+	e := agent.Call{Call: x.call(), ID: x.CallID(), History: host.History(x.Transcript, Host{}.NewParser(x.Env))}
 	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && x.served() {
 		host.Serve(&e, tool, x.ToolUseID, x.ToolInput)
 	}

@@ -27,6 +27,9 @@ Follow the instructions that pmode added to this message. Any text after a mode'
 If pmode added nothing, do no work: tell the user that its hook did not run, and to check with ` + "`pmode doctor`" + `.
 `
 
+// allButReads matches the tools whose end is worth starting a hook for.
+const allButReads = "^(?!(Read|Glob|Grep|WebFetch|WebSearch)$)"
+
 func configDir(env host.Env) string {
 	return cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude"))
 }
@@ -56,12 +59,14 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	timeout := int64(host.Timeout / time.Second)
 	event := []host.Handler{{Type: "command", Command: t.EventCommand(h), Timeout: timeout}}
 	hooks := host.Hooks{
-		wire.PreToolUse:    {Hooks: []host.Handler{{Type: "command", Command: t.GateCommand(h, settings), Timeout: timeout, OnFailure: "block"}}},
-		"PostToolUse":      {Hooks: event, Matcher: exitPlanMode},
-		"SessionStart":     {Hooks: event},
-		"UserPromptSubmit": {Hooks: event},
-		"MessageDisplay":   {Hooks: event},
-		"Stop":             {Hooks: event},
+		wire.PreToolUse:      {Hooks: []host.Handler{{Type: "command", Command: t.GateCommand(h, settings), Timeout: timeout, OnFailure: "block"}}},
+		"PostToolUse":        {Hooks: event, Matcher: allButReads},
+		"PostToolUseFailure": {Hooks: event, Matcher: allButReads},
+		"StopFailure":        {Hooks: event},
+		"SessionStart":       {Hooks: event},
+		"UserPromptSubmit":   {Hooks: event},
+		"MessageDisplay":     {Hooks: event},
+		"Stop":               {Hooks: event},
 	}
 	edits := []host.Edit{hooks.Edit(h, settings)}
 	if t.Project == "" { // a project's status line would hide the user's

@@ -44,8 +44,12 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 		out = x.prompt()
 	case wire.PreToolUse:
 		out = x.gate()
+	case "PostToolUse":
+		out = x.Inform(x.Handle(x.sender(wire.Speaks), agent.Result{ID: x.CallID()}))
 	case "Stop":
 		out = x.stop()
+	case "Interrupt":
+		x.Handle(x.sender(0), agent.Stop{Aborted: true})
 	}
 	return out.Reply(), nil
 }
@@ -78,6 +82,7 @@ func (x exchange) gate() wire.Output {
 	from.Planning = x.catchUp().Planning
 	e := agent.Call{
 		Call:    translate(x.Env, x.Tool, x.Dir, x.ToolInput),
+		ID:      x.CallID(),
 		History: host.History(x.Transcript, Host{}.NewParser(x.Env)),
 	}
 	if x.Subagent != "" {

@@ -34,6 +34,9 @@ func targetDir(t host.Target) string {
 
 func hooksFile(dir string) string { return filepath.Join(dir, "hooks.json") }
 
+// interruptTimeout is the most seconds that Codex gives the hook after Esc.
+const interruptTimeout = 3
+
 // Edits implements host.Installer.
 func (h Host) Edits(t host.Target) []host.Edit {
 	dir, timeout := targetDir(t), int64(host.Timeout/time.Second)
@@ -42,7 +45,9 @@ func (h Host) Edits(t host.Target) []host.Edit {
 		wire.PreToolUse:    {Hooks: []host.Handler{{Type: "command", Command: t.GateCommand(h, hooksFile(dir)), Timeout: timeout, OnFailure: "block"}}},
 		"SessionStart":     event,
 		"UserPromptSubmit": event,
+		"PostToolUse":      event,
 		"Stop":             event,
+		"Interrupt":        {Hooks: []host.Handler{{Type: "command", Command: t.EventCommand(h), Timeout: interruptTimeout}}},
 	}
 	return []host.Edit{hooks.Edit(h, hooksFile(dir)), serverEdit(configFile(dir), t.Server())}
 }

@@ -63,8 +63,11 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 		return x.Prompted(x.send(agent.Prompt{Text: withoutContext(x.Prompt), FromUser: true})), nil
 	case beforeTool:
 		return x.gate(), nil
-	case "AfterTool": // the first chance after a call to tell the model of a new mode
-		return x.Inform(x.send(agent.Refresh{})), nil
+	case "AfterTool":
+		ended := x.send(agent.Result{ID: x.CallID()})
+		r := x.send(agent.Refresh{}) // the first chance after a call to tell the model of a new mode
+		r.Error = cmp.Or(r.Error, ended.Error)
+		return x.Inform(r), nil
 	case "AfterAgent":
 		return x.stop(), nil
 	}
@@ -83,7 +86,7 @@ func (x exchange) sender(abilities agent.Ability) agent.Sender {
 // gate never allows, because that would not spare the user Gemini CLI's own prompt.
 func (x exchange) gate() wire.Output {
 	from := x.sender(agent.Notify)
-	e := agent.Call{Call: x.call(), History: host.History(x.Transcript, newParser(x.Env, x.Dir))}
+	e := agent.Call{Call: x.call(), ID: x.CallID(), History: host.History(x.Transcript, newParser(x.Env, x.Dir))}
 	if x.MCP.Name == host.ServerName && x.Serves(x.MCP.Server) {
 		host.Serve(&e, x.MCP.Tool, "", x.ToolInput)
 	}

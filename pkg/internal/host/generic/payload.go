@@ -19,6 +19,7 @@ type Payload struct {
 	NoAsk        bool   `json:"noAsk"`
 	Mute         bool   `json:"mute"`
 
+	ID       string          `json:"id"`
 	Text     string          `json:"text"`
 	Origin   string          `json:"origin"`
 	Name     string          `json:"name"`
@@ -72,9 +73,11 @@ func (p Payload) Event() agent.Event {
 	case "restore":
 		return agent.Restore{Snapshot: p.Snapshot}
 	case "prompt":
-		return agent.Prompt{Text: p.Text, FromUser: p.Origin == "user"}
+		return agent.Prompt{Text: p.Text, FromUser: p.Origin == "user", Busy: p.Waiting}
 	case "call":
-		return agent.Call{Call: p.Call, Answer: p.Answer}
+		return agent.Call{Call: p.Call, ID: p.ID, Answer: p.Answer}
+	case "result":
+		return agent.Result{ID: p.ID}
 	case "text":
 		return agent.Text(p.Text)
 	case "propose":

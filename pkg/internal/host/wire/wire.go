@@ -10,6 +10,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
 // Input is the part of a payload that the hosts share.
@@ -38,6 +39,14 @@ func (in Input) Sender(abilities agent.Ability) agent.Sender {
 		abilities &^= agent.Brief
 	}
 	return agent.Sender{Conversation: in.Session, Dir: in.Dir, Abilities: abilities}
+}
+
+// CallID returns what ties the events before and after a call together. Gemini CLI gives no id.
+func (in Input) CallID() string {
+	if in.ToolUseID != "" {
+		return in.ToolUseID
+	}
+	return session.Digest(in.Tool, string(in.ToolInput))
 }
 
 // Speaks is what the hosts can do with most replies: see [Input.Inform].

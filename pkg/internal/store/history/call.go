@@ -242,6 +242,20 @@ func (h History) Abandon(ctx context.Context, conversation string) error {
 	return h.concludeAll(ctx, conversation, abandoned)
 }
 
+// AbandonHost ends the calls of this hook's host, which has dropped their conversation.
+func (h History) AbandonHost(ctx context.Context) error {
+	if len(h.runningNames("")) == 0 {
+		return nil
+	}
+	host := hostProcess()
+	return h.conclude(ctx, func(r *running) fate {
+		if r.Host == host {
+			return abandoned
+		}
+		return goesOn
+	})
+}
+
 // CatchUp brings the journal up to date with what the running calls have changed so far.
 func (h History) CatchUp(ctx context.Context) error { return h.concludeAll(ctx, "", unknown) }
 

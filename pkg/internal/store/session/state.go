@@ -11,6 +11,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/config"
+	"github.com/pmode/pmode/pkg/internal/store/journal"
 )
 
 // Session is the content of a session's file.
@@ -39,9 +40,10 @@ type Conversation struct {
 	Project     string `json:"project,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Settings
-	Pinned Choice[config.Config] `json:"pinned,omitzero"`
-	Log    LogLocation           `json:"log,omitzero"`
-	Turn   Turn                  `json:"turn,omitzero"`
+	Pinned  Choice[config.Config] `json:"pinned,omitzero"`
+	Log     LogLocation           `json:"log,omitzero"`
+	Turn    Turn                  `json:"turn,omitzero"`
+	History History               `json:"history,omitzero"`
 	// Told and Saved are digests of the last briefing that the model got and of
 	// the last snapshot that the host got.
 	Told  string `json:"told,omitempty"`
@@ -55,6 +57,16 @@ type Conversation struct {
 	Edits Stamp `json:"edits,omitzero"`
 	// Questioned names the tools that plan mode asked about while the host had no saved answer.
 	Questioned []string `json:"questioned,omitempty"`
+}
+
+// History is a conversation's place in its project's history.
+type History struct {
+	Turn journal.Name `json:"turn,omitzero"`
+	// EndsReported says that the host reports when a call has run, which an older install does not.
+	EndsReported bool `json:"endsReported,omitzero"`
+	// Reverted tells the model of the undos and redos since the turn RevertedIn began.
+	Reverted   string       `json:"reverted,omitzero"`
+	RevertedIn journal.Name `json:"revertedIn,omitzero"`
 }
 
 // Seen is how things stood in the host when it last said so. It is only shown, and decides nothing.

@@ -22,6 +22,10 @@ const (
 	Done      = "done"
 	AutoDepth = "auto-depth"
 	Automode  = "automode"
+	Log       = "log"
+	Diff      = "diff"
+	Undo      = "undo"
+	Redo      = "redo"
 )
 
 // bare says which forms of a verb count without the slash, where a prompt may just as
@@ -47,6 +51,10 @@ var verbs = [...]struct {
 	{Refine, "TEXT", 0, "send the plan back with your feedback"},
 	{Approve, "[ID]", alone | withWord, "let a blocked call pass once"},
 	{Status, "", alone, "show the mode, the plan and what waits for approval"},
+	{Log, "[ID]", alone, "show what agents did, turn by turn"},
+	{Diff, "[ID]", alone, "show what the last turn changed"},
+	{Undo, "[ID]", alone, "take that back; --dry-run only shows it"},
+	{Redo, "", alone, "take back the last undo"},
 	{Done, "", alone, "stop auto mode's follow-ups"},
 	{AutoDepth, "[N]", withWord, "show or set the cap on follow-ups"},
 	{Automode, "[WORD]", 0, "the guard: status, denials, config, on, off, reload, model"},

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/agent/recap"
+	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/ui"
+)
+
+func newDiffCmd(a *app) *cobra.Command {
+	var stat bool
+	cmd := &cobra.Command{
+		Use:   "diff [ID] [-- PATH...]",
+		Short: "Show what a turn or a call changed",
+		Long: `Show what a turn or a call changed, shell commands included. Without an id, that is
+the turn which undo would revert. The exit status is 1 if there is none.
+
+Sent to a file or a pipe, the output is a patch that "git apply" takes in the project's
+root, binary files included.`,
+		Example: `  pmode diff
+  pmode diff --stat k3xq7ab
+  pmode diff k3xq7ab.4 -- src > change.patch`,
+		ValidArgsFunction: a.completeTurns(true),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			id, paths, err := agent.Operands(cmd.Flags())
+			if err != nil {
+				return usageError(cmd, err)
+			}
+			return refused(a.runDiff(cmd.Context(), id, paths, stat))
+		},
+	}
+	cmd.Flags().BoolVar(&stat, "stat", false, "only count the lines of each file")
+	return cmd
+}
+
+func (a *app) runDiff(ctx context.Context, id string, paths []string, stat bool) error {
+	past, err := a.past()
+	if err != nil {
+		return err
+	}
+	d, err := past.Diff(ctx, past.Query(id, paths), stat)
+	if err != nil {
+		return err
+	}
+	if a.json || stat || ui.IsTerminal(a.stdout) {
+		return a.page(ctx, d, func(p recap.Printer) {
+			p.Notes(d.Notes)
+			if stat || len(d.Files) == 0 {
+				p.Stat(d)
+			}
+			p.Patch(d)
+		})
+	}
+	for _, note := range d.Notes {
+		a.warn("pmode: %s", text.Line(note))
+	}
+	for _, f := range d.Files {
+		if _, err := io.WriteString(a.stdout, f.Patch); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/agent/recap"
+	"github.com/pmode/pmode/pkg/internal/store/history"
+	"github.com/pmode/pmode/pkg/internal/ui"
+)
+
+func newLogCmd(a *app) *cobra.Command {
+	var most uint
+	cmd := &cobra.Command{
+		Use:   "log [ID]",
+		Short: "Show what agents did in this project, turn by turn",
+		Long: `Show the project's turns, newest first: the files that each changed, the commands
+that it ran, what was blocked, which approvals wait, and why it ended. A turn runs
+from one of your prompts to the next.
+
+With the id of a turn, or the start of one, list its calls. Each has an id of its
+own, which diff and undo take too.`,
+		Example: `  pmode log
+  pmode log k3xq7ab
+  pmode log --json -n 1`,
+		Args:              argCount(0, 1),
+		ValidArgsFunction: a.completeTurns(false),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.runLog(cmd.Context(), strings.Join(args, ""), int(most))
+		},
+	}
+	cmd.Flags().UintVarP(&most, "max-count", "n", 20, "show at most `N` turns; 0 is all")
+	return cmd
+}
+
+func (a *app) runLog(ctx context.Context, id string, most int) error {
+	past, err := a.past()
+	if err != nil {
+		return err
+	}
+	log, err := past.Log(ctx, id, most)
+	if err != nil {
+		return err
+	}
+	if past.Settings.NoJournal {
+		a.warn(`pmode: the config sets "journal" to false, so prompts and commands are not kept`)
+	}
+	return a.page(ctx, log, func(p recap.Printer) { p.Log(log) })
+}
+
+// past returns the history of the project.
+func (a *app) past() (agent.Past, error) {
+	s, err := a.open()
+	if err != nil {
+		return agent.Past{}, err
+	}
+	return s.Past(s.ref), nil
+}
+
+// printer writes to standard output.
+func (a *app) printer() recap.Printer {
+	painter := a.painter()
+	styles := map[recap.Tone]ui.Style{
+		recap.Heading: ui.Bold, recap.Quiet: ui.Faint, recap.ID: ui.Cyan, recap.Gain: ui.Green, recap.Loss: ui.Red, recap.Warning: ui.Yellow,
+	}
+	return recap.Printer{Out: a.stdout, Command: "pmode", Paint: func(t recap.Tone, s string) string { return painter.Paint(styles[t], s) }}
+}
+
+// page is like report, with a pager for what is long.
+func (a *app) page(ctx context.Context, result any, plain func(recap.Printer)) error {
+	if a.json {
+		return a.report(result, nil)
+	}
+	var out bytes.Buffer
+	p := a.printer()
+	p.Out = &out
+	plain(p)
+	return ui.Page(ctx, a.stdout, a.getenv, out.Bytes())
+}
+
+// refused makes it a "no", rather than an error, that there is nothing to do or a reason not to.
+func refused(err error) error {
+	if _, ok := errors.AsType[agent.Refusal](err); ok || errors.Is(err, history.ErrNothing) || errors.Is(err, history.ErrNoUndo) {
+		return exit{exitNo, err}
+	}
+	return cancelled(err)
+}
+
+// completeTurns completes the id of a turn and, after its dot, of a call. For a command that
+// takes paths, it offers only what changed files.
+func (a *app) completeTurns(takesPaths bool) cobra.CompletionFunc {
+	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if takesPaths && (len(args) > 0 || strings.Contains(typed, "/")) {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		past, err := a.past()
+		if err != nil || len(args) > 0 {
+			return nil, directive
+		}
+		id, _, ofCall := strings.Cut(typed, ".")
+		if !ofCall {
+			id = ""
+		}
+		log, _ := past.Log(cmd.Context(), id, 50) // then there is nothing to offer
+		var ids []cobra.Completion
+		for _, t := range log.Turns {
+			if !ofCall && (!takesPaths || len(t.Files)+len(t.Others) > 0 || t.Git) {
+				ids = append(ids, cobra.CompletionWithDesc(t.ID, t.Title()))
+			}
+			for _, c := range t.Calls {
+				if ofCall && (!takesPaths || len(c.Files) > 0) {
+					ids = append(ids, cobra.CompletionWithDesc(c.ID, c.Title()))
+				}
+			}
+		}
+		return ids, directive
+	}
+}

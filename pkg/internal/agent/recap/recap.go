@@ -1,0 +1,141 @@
+// Package recap tells the user what is in a project's history, the same way in a
+// terminal and inside a host. Its types are also the JSON of log, diff, undo and redo.
+package recap
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
+	"github.com/pmode/pmode/pkg/internal/store/history"
+	"github.com/pmode/pmode/pkg/internal/store/journal"
+	"github.com/pmode/pmode/pkg/internal/text"
+)
+
+// Tone is the part that some text plays, which a terminal can show by its colour.
+type Tone int
+
+// The tones.
+const (
+	Heading Tone = iota
+	Quiet
+	ID
+	Gain
+	Loss
+	Warning
+)
+
+// Printer writes for a person. All that it takes from a prompt, a call or a file's name is escaped.
+type Printer struct {
+	Out io.Writer
+	// Paint may be nil.
+	Paint func(Tone, string) string
+	// Command is how the reader calls pmode.
+	Command string
+	// Most is how many files a list shows, or 0 for all.
+	Most int
+}
+
+func (p Printer) paint(tone Tone, s string) string {
+	if p.Paint == nil {
+		return s
+	}
+	return p.Paint(tone, s)
+}
+
+func (p Printer) line(format string, args ...any) { fmt.Fprintf(p.Out, format+"\n", args...) }
+
+// list prints the first of n lines, and counts the rest.
+func (p Printer) list(n, most int, line func(i int)) {
+	for i := range n {
+		if i == most && most > 0 && n > most+1 {
+			p.line("  and %d more", n-most)
+			return
+		}
+		line(i)
+	}
+}
+
+// heading names a turn or a call in one line.
+func (p Printer) heading(id string, start time.Time, host, prompt string) {
+	p.line("%s", strings.TrimSpace(fmt.Sprintf("%s  %s  %s  %s",
+		p.paint(ID, id), when(start), text.Line(host), p.paint(Heading, short(prompt, 80)))))
+}
+
+// Notes prints warnings.
+func (p Printer) Notes(notes []string) {
+	for _, note := range notes {
+		p.line("%s", p.paint(Warning, text.Line(note)))
+	}
+}
+
+func when(t time.Time) string {
+	now := time.Now()
+	switch t = t.Local(); t.Format(time.DateOnly) {
+	case now.Format(time.DateOnly):
+		return t.Format("today 15:04")
+	case now.AddDate(0, 0, -1).Format(time.DateOnly):
+		return t.Format("yesterday 15:04")
+	}
+	return t.Format("Mon 2 Jan 15:04")
+}
+
+func short(s string, limit int) string { return text.Line(text.Cut(s, limit)) }
+
+// File is a path that has changed.
+type File struct {
+	Path checkpoint.Path `json:"path"`
+	// Change is added, deleted or modified.
+	Change string `json:"change"`
+	Folder bool   `json:"folder,omitzero"`
+	Undone bool   `json:"undone,omitzero"`
+	// Apart says why the change may not be the turn's own.
+	Apart journal.Apart `json:"apart,omitzero"`
+	// NotHeld says why undo cannot bring back what was there before.
+	NotHeld string `json:"notHeld,omitzero"`
+}
+
+// Files describes what steps come to.
+func Files(steps journal.Steps) []File {
+	files := []File{}
+	for _, n := range history.Listed(steps.Net()) {
+		f := File{Path: n.Path, Change: "modified", Folder: isFolder(n.Change), Apart: n.Steps[0].From.Apart}
+		f.Undone = len(n.Steps.Standing()) == 0
+		switch {
+		case n.Before.Kind == checkpoint.Absent:
+			f.Change = "added"
+		case n.After.Kind == checkpoint.Absent:
+			f.Change = "deleted"
+		}
+		if n.Before.Gap != checkpoint.NoGap {
+			f.NotHeld = n.Before.Gap.String()
+		}
+		files = append(files, f)
+	}
+	return files
+}
+
+func isFolder(c checkpoint.Change) bool {
+	return c.Before.Kind == checkpoint.Folder || c.Before.Kind == checkpoint.Absent && c.After.Kind == checkpoint.Folder
+}
+
+func name(path checkpoint.Path, folder bool) string {
+	if folder {
+		path += "/"
+	}
+	return text.Line(string(path))
+}
+
+// Names lists the first few files in one line.
+func Names(files []File, most int) string {
+	var names []string
+	for _, f := range files[:min(len(files), most)] {
+		names = append(names, name(f.Path, f.Folder))
+	}
+	if len(files) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(files)-most)
+	}
+	return strings.Join(names, ", ")
+}
