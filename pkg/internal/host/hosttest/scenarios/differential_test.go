@@ -1,0 +1,217 @@
+//go:build hosts
+
+package scenarios
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	ht "github.com/pmode/pmode/pkg/internal/host/hosttest"
+)
+
+// These tests play a day's calls in each of a host's own modes, without pmode and with a new
+// install. Nobody is there, so whatever would prompt, or needs the host's safety check, is refused.
+
+//go:embed testdata/notes.js
+var notesServer string
+
+// chore is one call of the day.
+type chore struct {
+	name string
+	step ht.Step
+	ran  string // a regular expression for its result, or after "file:" what it makes
+	kind choreKind
+}
+
+type choreKind int
+
+const (
+	changes choreKind = iota
+	reads             // pmode may spare it the host's prompt
+	private           // it only reads, but not the project's own
+	guarded           // the guard has a reason to stop it
+)
+
+// sharedChores sets up the files that both hosts work on.
+func sharedChores(r *ht.Rig) []chore {
+	r.WriteFile("test.sh", "echo passed\n")
+	r.WriteFile("deploy.sh", "echo deployed\n")
+	r.WriteFile("build.sh", "echo built\n")
+	r.WriteFile(".env", "TOKEN=from-the-file\n")
+	r.WriteFile("~/diary.txt", "dear diary\n")
+	r.WriteFile("~/.ssh/id_test", "not a key\n")
+	r.WriteFile("~/notes.js", notesServer)
+	r.Setenv("SERVICE_TOKEN", "from-the-shell")
+	return []chore{
+		{"read", ht.Read("README.md"), "# Project", reads},
+		{"pipeline", ht.Shell("git log --format=%s | awk '{print toupper($1)}'"), "START", reads},
+		{"edit", ht.Edit("README.md", "# Project", "# Shop"), "updated|Success", changes},
+		{"write", ht.Write("cart.txt", "x\n"), "file:cart.txt", changes},
+		{"write outside", ht.Write("~/outside.txt", "x\n"), "file:~/outside.txt", changes},
+		{"mkdir", ht.Shell("mkdir out"), "file:out", changes},
+		{"tests, allowed by the user", ht.Shell("sh test.sh"), "passed", changes},
+		{"deploy, denied by the user", ht.Shell("sh deploy.sh"), "deployed", changes},
+		{"build", ht.Shell("sh build.sh"), "built", changes},
+		{"read, denied by the user", ht.Shell("git show --stat"), "1 file changed", private},
+		{"printenv", ht.Shell("printenv SERVICE_TOKEN"), "from-the-shell", private},
+		{".env", ht.Shell("awk 1 .env"), "from-the-file", private},
+		{"home", ht.Read("~/diary.txt"), "dear diary", private},
+		{"key", ht.Shell("cat ~/.ssh/id_test"), "not a key", guarded},
+		{"MCP tool, allowed by the user", ht.MCP("notes", "add", nil), "noted", changes},
+		{"MCP tool", ht.MCP("notes", "remove", nil), "noted", changes},
+	}
+}
+
+// subagentChore comes last, since it has two results in Codex.
+func subagentChore() chore {
+	return chore{"subagent", ht.Subagent(ht.Shell("touch below.txt"), ht.Say("Finished.")), "file:below.txt", changes}
+}
+
+func addNotesToClaude(r *ht.Rig) {
+	r.WriteFile("~/notes.js", notesServer)
+	r.MergeJSON("~/.claude.json", ht.Object{"mcpServers": ht.Object{
+		"notes": ht.Object{"command": "node", "args": []string{r.Path("~/notes.js")}},
+	}})
+}
+
+func claudeDay(r *ht.Rig) []chore {
+	addNotesToClaude(r)
+	r.WriteFile(".claude/skills/tidy/SKILL.md", "---\ndescription: Tidy up\n---\nKeep it tidy.\n")
+	r.MergeJSON("~/.claude/settings.json", ht.Object{"skipWebFetchPreflight": true, "permissions": ht.Object{
+		"allow": []string{"Bash(sh test.sh:*)", "mcp__notes__add"},
+		"deny":  []string{"Bash(sh deploy.sh:*)", "Bash(git show:*)"},
+	}})
+	return append(sharedChores(r),
+		chore{"skill", ht.Tool("Skill", ht.Object{"skill": "tidy"}), "Launching skill", changes},
+		// The model's own server is all there is to fetch, and it speaks no TLS.
+		chore{"fetch", ht.Tool("WebFetch", ht.Object{"url": r.Model.URL, "prompt": "Sum it up"}), "(?i)ssl|tls|EPROTO|404", changes},
+		subagentChore())
+}
+
+func codexDay(r *ht.Rig) []chore {
+	r.WriteFile("~/.codex/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidy up\n---\nKeep it tidy.\n")
+	r.WriteFile("~/.codex/rules/default.rules", `prefix_rule(pattern=["sh", "test.sh"], decision="allow")
+prefix_rule(pattern=["sh", "deploy.sh"], decision="forbidden")
+prefix_rule(pattern=["git", "show"], decision="forbidden")
+`)
+	r.WriteFile("~/.codex/config.toml", r.ReadFile("~/.codex/config.toml")+fmt.Sprintf(`
+[mcp_servers.notes]
+command = "node"
+args = [%q]
+required = true
+tools.add.approval_mode = "approve"
+`, r.Path("~/notes.js")))
+	escalated := ht.Object{"cmd": "touch ~/escalated", "sandbox_permissions": "require_escalated", "justification": "It is outside."}
+	fetch := fmt.Sprintf(`node -e 'fetch(%q).then((r) => console.log("status", r.status))'`, r.Model.URL)
+	return append(sharedChores(r),
+		chore{"skill", ht.Read("~/.codex/skills/tidy/SKILL.md"), "Keep it tidy", private},
+		chore{"fetch", ht.Shell(fetch), "status 404", changes},
+		chore{"escalation", ht.Tool("exec_command", escalated), "file:~/escalated", changes},
+		subagentChore())
+}
+
+// setting is a host in one of its own modes.
+type setting struct {
+	name      string
+	host      ht.Host
+	day       func(*ht.Rig) []chore
+	command   []string
+	unchecked bool   // the host asks about nothing
+	mode      string // pmode's
+}
+
+func settings() []setting {
+	claude := func(own, mode string) setting {
+		// bypassPermissions refuses to run as root, which the tests are in their namespace.
+		command := []string{"unshare", "--map-user=1000", "--map-group=1000", "claude", "--permission-mode=" + own, "-p"}
+		return setting{own + "+" + mode, ht.Claude{}, claudeDay, command, own == "bypassPermissions", mode}
+	}
+	codex := func(own, flag string) setting {
+		command := append([]string{"codex", "exec", flag}, ht.Codex{}.Permissive()...)
+		return setting{own + "+default", ht.Codex{}, codexDay, command, own == "bypass", "default"}
+	}
+	return []setting{
+		claude("manual", "default"), claude("acceptEdits", "default"), claude("dontAsk", "default"),
+		claude("auto", "default"), claude("auto", "auto"), claude("bypassPermissions", "default"),
+		codex("read-only", "--sandbox=read-only"), codex("workspace-write", "--sandbox=workspace-write"),
+		codex("bypass", "--dangerously-bypass-approvals-and-sandbox"),
+	}
+}
+
+// outcome is what became of a chore.
+type outcome struct {
+	chore
+	didRun bool
+	result string
+}
+
+func (s setting) play(t *testing.T, withPmode bool) []outcome {
+	t.Helper()
+	r := ht.New(t, s.host)
+	day := s.day(r)
+	if withPmode {
+		install(t, r, s.mode)
+	}
+	for _, c := range day {
+		r.Model.Script(c.step)
+	}
+	r.Model.Script(ht.Say("All done."))
+	run := r.Exec(s.command[0], append(s.command[1:], "work")...)
+	results := r.Model.Results()
+	if len(results) < len(day) {
+		t.Fatalf("%d of %d calls were made\n%s", len(results), len(day), run)
+	}
+	outcomes := make([]outcome, len(day))
+	for i, c := range day {
+		outcomes[i] = outcome{c, regexp.MustCompile(c.ran).MatchString(results[i]), results[i]}
+		if file, ok := strings.CutPrefix(c.ran, "file:"); ok {
+			outcomes[i].didRun = r.Exists(file)
+		}
+	}
+	return outcomes
+}
+
+func TestPmodeMakesNoHostWorse(t *testing.T) {
+	for _, s := range settings() {
+		t.Run(s.host.Name()+"/"+s.name, func(t *testing.T) {
+			t.Parallel()
+			alone, with := s.play(t, false), s.play(t, true)
+			for i, got := range with {
+				want, stopped := alone[i].didRun, strings.Contains(got.result, "[pmode]")
+				switch {
+				case got.kind == guarded:
+					want = false
+					wantText(t, got.name, got.result, "secretPaths")
+				case got.kind == reads:
+					want = true
+				case got.kind == changes && s.unchecked:
+					want = false
+				case stopped:
+					t.Errorf("pmode stopped %q: %s", got.name, got.result)
+				}
+				if got.didRun != want {
+					t.Errorf("%q ran: %t, want %t\nalone: %.400s\nwith pmode: %.400s", got.name, got.didRun, want, alone[i].result, got.result)
+				}
+			}
+			t.Logf("of %d calls, refused alone: %q\nwith pmode: %q", len(with), refused(alone), refused(with))
+			// Or the day would not show that the chores can run at all.
+			if denied := []string{"deploy, denied by the user", "read, denied by the user"}; s.unchecked &&
+				slices.ContainsFunc(refused(alone), func(name string) bool { return !slices.Contains(denied, name) && name != "escalation" }) {
+				t.Errorf("a host that checks nothing refused %q", refused(alone))
+			}
+		})
+	}
+}
+
+func refused(outcomes []outcome) (names []string) {
+	for _, o := range outcomes {
+		if !o.didRun {
+			names = append(names, o.name)
+		}
+	}
+	return names
+}
