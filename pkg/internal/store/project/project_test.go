@@ -143,3 +143,19 @@ func TestResolve(t *testing.T) {
 		}
 	}
 }
+
+// FuzzGitFiles checks that whatever a repository's files say, a project's relatives lie above it.
+func FuzzGitFiles(f *testing.F) {
+	f.Add("gitdir: ../.git/modules/lib\n", "[submodule \"lib\"]\n\tpath = lib\n")
+	f.Add("gitdir: /worktrees/x", "path = ../..\npath = .\npath=\"\"")
+	f.Fuzz(func(t *testing.T, link, modules string) {
+		top := tree(t, map[string]string{".git/HEAD": "", ".gitmodules": modules, "lib/.git": link})
+		root := Root(top + "/lib")
+		if root != top && root != top+"/lib" || !filepath.IsAbs(Repository(root)) {
+			t.Errorf("the root is %q, and the repository %q", root, Repository(root))
+		}
+		if supers := Superprojects(root); len(supers) > 0 && (root == top || !slices.Equal(supers, []string{top})) {
+			t.Errorf("the superprojects of %s are %q", root, supers)
+		}
+	})
+}
