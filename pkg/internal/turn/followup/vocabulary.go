@@ -22,42 +22,47 @@ const (
 	detours prose.Vocabulary = `meanwhile, meantime, while, moving on, move on, continuing with, sementara`
 
 	// intentions announce the agent's next action. So do promises, unless the paragraph has a condition.
-	intentions prose.Vocabulary = `let me, let's, i need to, i still need to, i also need to, time to, moving on, moving to,
-		on to, next up, continuing, proceeding, mari, saya perlu, saya sedang, lanjut`
+	intentions prose.Vocabulary = `let me, let's, i need to, i still need to, i also need to, time to, moving on,
+		moving to, on to, next up, continuing, proceeding, mari, saya perlu, saya sedang, lanjut`
 	promises   prose.Vocabulary = `i'll, i will, i'm going to, i am going to, saya akan, akan saya`
-	conditions prose.Vocabulary = `if, once, when, whenever, unless, until, as soon as, otherwise, approved, you approve,
-		jika, kalau, setelah`
+	conditions prose.Vocabulary = `if, once, when, whenever, unless, until, as soon as, otherwise, approved,
+		you approve, jika, kalau, setelah`
 
 	// deferrals put an action off to another turn.
-	deferrals prose.Vocabulary = `later, afterwards, follow-up, next time, going forward, from now on, in future, the future, nanti`
+	deferrals prose.Vocabulary = `later, afterwards, follow-up, next time, going forward, from now on, in future,
+		the future, nanti`
 
 	// idle words follow an intention or a promise that names no work to do now.
-	idle prose.Vocabulary = `know, summarize, recap, explain, be, leave, keep, stay, hold, stop, remember, avoid, let, not,
-		need, then, repeat, resume, wait, stand, watch, monitor, check back, pick up, notify, update you`
+	idle prose.Vocabulary = `know, summarize, recap, explain, be, leave, keep, stay, hold, stop, remember, avoid, let,
+		not, need, then, repeat, resume, wait, stand, watch, monitor, check back, pick up, notify, update you`
 
 	// stances end in -ing and are no activity.
-	stances prose.Vocabulary = `leaving, keeping, seeing, getting, assuming, guessing, stopping, holding, skipping, existing`
+	stances prose.Vocabulary = `leaving, keeping, seeing, getting, assuming, guessing, stopping, holding, skipping,
+		existing`
 
 	// fillers can come before what a clause is about.
-	fillers prose.Vocabulary = `so, but, now, next, first, also, ok, okay, meanwhile, in the meantime, sekarang, selanjutnya, berikutnya`
+	fillers prose.Vocabulary = `so, but, now, next, first, also, ok, okay, meanwhile, in the meantime, sekarang,
+		selanjutnya, berikutnya`
 
 	// forUser marks a sentence that tells the user what to do.
 	forUser prose.Vocabulary = `you, your, you'll, try, restart, reload, refresh, steps, anda, kamu, silakan`
 
 	unfinished prose.Vocabulary = `not finished, not done, isn't finished, isn't done, haven't finished, almost done,
-		nearly done, halfway, still fail, still fails, still failing, still working on, more to do, more to go, more to fix,
-		remain, is next, belum, hampir, masih ada, masih gagal`
+		nearly done, halfway, still fail, still fails, still failing, still working on, more to do, more to go,
+		more to fix, remain, is next, belum, hampir, masih ada, masih gagal`
 
 	// excuses set what is unfinished outside the task, or beyond the agent.
-	excuses prose.Vocabulary = `pre-existing, unrelated, on main, expected, scope, no, nothing, none, unchanged, can't, cannot`
+	excuses prose.Vocabulary = `pre-existing, unrelated, on main, expected, scope, no, nothing, none, unchanged, can't,
+		cannot`
 
-	verdicts prose.Vocabulary = `done, finished, complete, completed, completes, fixed, resolved, implemented, addressed,
-		applied, created, committed, pushed, has been, have been, all set, in place, good to go, looks good, that's it,
-		should do it, ready for, ready to merge, nothing left, no changes, works, summary, a summary, pass, passes, passed, passing,
-		green, succeeds, succeeded, successfully, selesai, beres, rampung, kelar, lulus, lolos, berhasil, sudah, telah`
+	verdicts prose.Vocabulary = `done, finished, complete, completed, completes, fixed, resolved, implemented,
+		addressed, applied, created, committed, pushed, has been, have been, all set, in place, good to go, looks good,
+		that's it, should do it, ready for, ready to merge, nothing left, no changes, works, summary, a summary, pass,
+		passes, passed, passing, green, succeeds, succeeded, successfully, selesai, beres, rampung, kelar, lulus, lolos,
+		berhasil, sudah, telah`
 
 	// doubts before a verdict keep it from counting, and so does a partial word anywhere in its sentence.
-	doubts prose.Vocabulary = `not, no, nothing, isn't, aren't, don't, doesn't, didn't, haven't, can't, couldn't, some, most,
-		mostly, nearly, will, should, would, need, to, a, sure, whether, thought, says, tidak, pastikan`
+	doubts prose.Vocabulary = `not, no, nothing, isn't, aren't, don't, doesn't, didn't, haven't, can't, couldn't, some,
+		most, mostly, nearly, will, should, would, need, to, a, sure, whether, thought, says, tidak, pastikan`
 	partial prose.Vocabulary = `step, phase, the first, except, yet, so far, far from, langkah, sebagian`
 )

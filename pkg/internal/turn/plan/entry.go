@@ -99,9 +99,9 @@ func (e *entry) cutNumber() bool {
 	if m == nil {
 		return false
 	}
-	// A heading may count anything, as in "Bug 2". Elsewhere "Python 3:" is just text.
+	// A heading may count anything, as in "Bug 2". But "Python 3 Support" is a name, as is "Python 3:" in a list.
 	unit := strings.ToLower(m[2])
-	if e.isStep = steps.Has(unit); unit != "" && !e.isStep && (!e.isHeading() || rivals.Has(unit)) {
+	if e.isStep = steps.Has(unit); unit != "" && !e.isStep && (!e.isHeading() || rivals.Has(unit) || m[4] != "") {
 		return false
 	}
 	var err error
@@ -136,7 +136,8 @@ func (e *entry) cutCheckbox() {
 
 // plain joins wrapped lines and removes bold markers.
 func plain(s string) string {
-	if title, rest, ok := strings.Cut(s, "**\n"); ok && strings.LastIndex(title, "**") == 0 && !strings.ContainsAny(title[len(title)-1:], ".:?") {
+	title, rest, ok := strings.Cut(s, "**\n")
+	if ok && strings.LastIndex(title, "**") == 0 && !strings.ContainsAny(title[len(title)-1:], ".:?") {
 		s = title + "**: " + rest
 	}
 	s = strings.ReplaceAll(s, "\n", " ")

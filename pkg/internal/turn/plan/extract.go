@@ -81,7 +81,7 @@ func isDocument(entries []entry, standsAlone bool) bool {
 	case first.level != 1, !announces(first) && (namesReport(first.Text) || !standsAlone):
 		return false
 	}
-	return has(isCheck) || has(func(e entry) bool { return e.level > 1 && (e.numbered || topicOf(e.Text) >= changes) })
+	return has(isCheck) || has(func(e entry) bool { return e.level > 1 && (e.numbered || topicOf(e.Text) >= approach) })
 }
 
 // announcedSteps returns the plan that is announced last, since a revision follows what it replaces.
@@ -106,12 +106,13 @@ func announcedSteps(entries []entry) []Step {
 	return nil
 }
 
-// isBare reports whether the text opens with its steps, under a title at most, and has no words around a list.
+// isBare reports whether the text opens with a numbered heading or "Steps", or is a list: alone, or under a title.
 func isBare(entries []entry) bool {
-	if first := prose.At(entries, 0); first.isHeading() && first.numbered {
+	switch first := prose.At(entries, 0); {
+	case first.isHeading() && first.numbered, procedures.Has(strings.ToLower(strings.TrimSuffix(first.Text, ":"))):
 		return true
-	} else if first.level == 1 && !namesReport(first.Text) {
-		entries = entries[1:]
+	case first.level == 1:
+		return !namesReport(first.Text) && !slices.ContainsFunc(entries[1:], entry.isHeading)
 	}
 	return !slices.ContainsFunc(entries, func(e entry) bool { return !e.isItem() && e.kind != prose.Code })
 }

@@ -13,8 +13,9 @@ import (
 const (
 	plans      prose.Vocabulary = `plan, roadmap, rencana, rencananya`
 	procedures                  = plans + `, steps, tasks, todo, phases, order, sequence, langkah, langkah-langkah, tahapan`
-	work       prose.Vocabulary = `changes, change, implementation, fix, fixes, edit, edits, modifications, approach, solution,
-		work, perubahan, implementasi, perbaikan`
+	approaches prose.Vocabulary = `approach, solution, strategy`
+	work                        = approaches + `, changes, change, implementation, fix, fixes, edit, edits, modifications, work,
+		perubahan, implementasi, perbaikan`
 
 	contexts prose.Vocabulary = `context, background, goal, goals, objective, motivation, konteks, tujuan`
 	openings                  = contexts + `, overview, summary, introduction, problem`
@@ -35,6 +36,7 @@ const (
 	subject                // "Design", "Issues"
 	other                  // "Backend"
 	files                  // "Files to modify"
+	approach               // "Solution"
 	changes                // "Key changes"
 	procedure              // "Implementation steps"
 )
@@ -46,14 +48,16 @@ func topicOf(heading string) topic {
 		words = words[:i]
 	}
 	switch last := prose.At(words, len(words)-1); {
-	case (checks + "," + choices + ", no, not, future, next").Opens(words), asides.Has(last):
+	case (checks + "," + choices + ", no, not, current, future, next").Opens(words), asides.Has(last):
 		return aside
-	case prose.Vocabulary("design, architecture, issues, problems, bugs").Has(last):
+	case prose.Vocabulary("design, architecture, issues, problems, bugs, tests").Has(last):
 		return subject
 	case procedures.Has(last):
 		return procedure
 	case prose.Vocabulary("file, files, berkas").In(words) && len(words) <= 3:
 		return files
+	case approaches.Has(last):
+		return approach
 	case work.Has(last), len(words) == 2 && work.Has(words[0]):
 		return changes
 	}
@@ -80,8 +84,8 @@ func announces(e entry) bool {
 		return false
 	case slices.ContainsFunc(prose.Clauses(label), presentsPlan):
 		return !strings.HasSuffix(label, "?")
-	case prose.Vocabulary("proposed, recommended").Opens(words):
-		return len(words) == 2 && (work + "," + procedures).Has(words[1])
+	case len(words) == 2 && prose.Vocabulary("proposed, recommended").Opens(words):
+		return (work + "," + procedures).In(words)
 	}
 	return !choices.In(words) && intentions.In(words)
 }
@@ -101,7 +105,7 @@ func presentsPlan(clause []string) bool {
 		followers  prose.Vocabulary = `to, for, of, is, would, i, i'd, i'll, that, in, with, based, going, v2, overview`
 		presenters prose.Vocabulary = `is, here's, that's, so, now, then, outline, propose, present`
 	)
-	if otherPlans.Has(prose.At(clause, i-1)) || prepositions.Has(prose.At(clause, i-1)) || slices.Contains(clause[:i], "before") {
+	if (otherPlans + "," + prepositions).Has(prose.At(clause, i-1)) || slices.Contains(clause[:i], "before") {
 		return false
 	}
 	// "The plan" is being presented only as a subject, or after words such as "here is".

@@ -17,7 +17,7 @@ type section struct {
 // stepsIn finds the steps in the text of a plan. Numbered headings come first,
 // because beside them a list is nearly always a summary or a check.
 func stepsIn(entries []entry) []Step {
-	if title := prose.At(entries, 0); title.level == 1 && !title.numbered && len(below(entries, 0)) == len(entries)-1 {
+	if title := prose.At(entries, 0); title.level == 1 && len(below(entries, 0)) == len(entries)-1 {
 		entries = entries[1:] // a title may name any subject
 	}
 	all := outline(entries, other)
@@ -38,11 +38,12 @@ func stepsIn(entries []entry) []Step {
 		}
 		return nil
 	}
-	candidates := [][]entry{about(procedure), about(changes), list(entries, procedure), unfold(series[subject]), about(files)}
+	own := list(entries, procedure)
+	candidates := [][]entry{about(procedure), about(changes), about(approach), own, unfold(series[subject]), about(files)}
 	switch {
 	case prose.At(entries, 0).kind == prose.Numbered:
-		candidates[0] = list(entries, procedure)
-	case !slices.ContainsFunc(all, func(s section) bool { return s.topic >= changes }):
+		candidates[0] = own // nothing stands between the plan's name and this list
+	case !slices.ContainsFunc(all, func(s section) bool { return s.topic >= approach }):
 		candidates = append(candidates, parts(entries, procedure)) // no section is named for the work, so all are
 	}
 	for _, candidate := range candidates {
@@ -152,7 +153,7 @@ func (s section) step() entry {
 func parts(body []entry, t topic) []entry {
 	subsections := slices.DeleteFunc(sections(body), func(s section) bool {
 		isLabel := s.level == boldLevel && !prose.At(s.body, 0).isItem() // such as "Before:"
-		return isLabel || topicOf(s.Text) < other || topicOf(s.Text) == files
+		return isLabel || topicOf(s.Text) == aside || topicOf(s.Text) == files
 	})
 	if inner := unfold(subsections); len(inner) > 1 && !body[0].numbered {
 		return inner
@@ -170,7 +171,7 @@ func list(entries []entry, t topic) []entry {
 		case e.kind == prose.Paragraph:
 			lead = e.Text
 		case !e.isItem(), i > 0 && entries[i-1].kind == e.kind:
-		case !e.numbered && (t == files || t == changes && i > 0): // notes on what stands above
+		case !e.numbered && (t == files || t < procedure && i > 0): // notes on what stands above
 		case introducesSteps(lead, t):
 			return gather(entries[i:])
 		}
