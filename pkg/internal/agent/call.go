@@ -64,6 +64,7 @@ func (e Call) handle(ctx context.Context, v visit) (Reply, error) {
 	if !filepath.IsAbs(e.Dir) {
 		e.Dir = filepath.Join(v.from.Dir, e.Dir)
 	}
+	v.ref.CallDir = e.Dir
 	j := &judgement{visit: v, call: e}
 
 	// No lock is held yet, since the reviewer may think for long.

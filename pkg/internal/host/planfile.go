@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/call"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 // ExceptPlan returns c as bookkeeping if it only writes a plan in one of the folders where
@@ -33,7 +33,7 @@ func ExceptPlan(c call.Call, folders ...string) call.Call {
 // itself or, by its name or a link, at somewhere else.
 func Subfolder(root, rel string) string {
 	folder := filepath.Join(root, rel)
-	if !filepath.IsLocal(rel) || filepath.Clean(rel) == "." || session.Resolve(folder) != filepath.Join(session.Resolve(root), rel) {
+	if !filepath.IsLocal(rel) || filepath.Clean(rel) == "." || project.Resolve(folder) != filepath.Join(project.Resolve(root), rel) {
 		return ""
 	}
 	return folder

@@ -26,7 +26,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 // maxQuestion is well below the size at which a host would cut its input without a word.
@@ -134,7 +134,7 @@ func (r Room) find(path []string, elsewhere string) (string, error) {
 // holds the whole home directory cannot be told from the user.
 func (r Room) inProject(path string) bool {
 	within := func(path string) bool {
-		rel, err := filepath.Rel(session.Resolve(r.question.Project), session.Resolve(path))
+		rel, err := filepath.Rel(project.Resolve(r.question.Project), project.Resolve(path))
 		return err == nil && filepath.IsLocal(rel)
 	}
 	return !filepath.IsAbs(path) || (within(path) || within(filepath.Dir(path))) && !within(r.env.Home)

@@ -13,7 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 // Action is what happens to a file.
@@ -100,7 +100,7 @@ func Write(changes []Change) error {
 
 func (c Change) write() error {
 	// A settings file is often a link into a dotfiles repository, and should stay one.
-	path := session.Resolve(c.Path)
+	path := project.Resolve(c.Path)
 	switch c.Action {
 	case Keep:
 		return nil

@@ -10,7 +10,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 // tool says what a tool does. The experimental execute stays unknown, since it runs code.
@@ -49,7 +49,7 @@ func (p payload) call(env host.Env) call.Call {
 		return c
 	}
 	data := cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share"))
-	return host.ExceptPlan(c, filepath.Join(data, "opencode", "plans"), host.Subfolder(session.ProjectRoot(p.Dir), ".opencode/plans"))
+	return host.ExceptPlan(c, filepath.Join(data, "opencode", "plans"), host.Subfolder(project.Root(p.Dir), ".opencode/plans"))
 }
 
 // permission returns the permission that OpenCode is certain to check for c, or "".

@@ -15,7 +15,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
-	"github.com/pmode/pmode/pkg/internal/store/session"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
@@ -52,7 +52,7 @@ func (r *Replay) Read(ctx context.Context, name string, src io.Reader) error {
 			c.Dir = filepath.Join(r.gate.Root, c.Dir)
 		}
 		if judges == nil {
-			judges = startJudges(&r.gate, session.ProjectRoot(c.Dir), func(c call.Call, v verdict) { r.tally.add(c, v, name) })
+			judges = startJudges(&r.gate, project.Root(c.Dir), func(c call.Call, v verdict) { r.tally.add(c, v, name) })
 		}
 		judges.add(c)
 	})

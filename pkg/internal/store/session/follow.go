@@ -135,8 +135,16 @@ type Neighbour struct {
 // the project that a conversation has wandered into. No other choice of theirs counts.
 func (s Store) neighbour(st *State, ref Ref) (latest Neighbour, err error) {
 	roots := project.Superprojects(st.Root)
-	if ref.Dir != "" && ref.Root != st.Root {
-		roots = append(append(roots, ref.Root), project.Superprojects(ref.Root)...)
+	visit := func(root string) {
+		if root != st.Root {
+			roots = append(append(roots, root), project.Superprojects(root)...)
+		}
+	}
+	if ref.Dir != "" {
+		visit(ref.Root)
+	}
+	if ref.CallDir != "" && ref.CallDir != ref.Dir {
+		visit(project.Root(ref.CallDir))
 	}
 	for _, root := range roots {
 		var other State

@@ -11,12 +11,6 @@ import (
 	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
-// ProjectRoot is [project.Root].
-func ProjectRoot(dir string) string { return project.Root(dir) }
-
-// Resolve is [project.Resolve].
-func Resolve(path string) string { return project.Resolve(path) }
-
 // A site is where a project is, and the key that its state is filed under.
 //
 // The key comes from the path where pmode first met the project, and never changes.

@@ -27,7 +27,9 @@ type Store struct{ Dir string }
 type Ref struct {
 	Dir  string // where the caller works; empty if that says nothing of the conversation
 	Root string // the project's root
-	Name string // a named session, instead of the project's
+	// CallDir is where a call runs, for a host whose own directory stays where it started.
+	CallDir string
+	Name    string // a named session, instead of the project's
 	// Conversation, if it exists already, is found in its own session and project.
 	Conversation string
 }
