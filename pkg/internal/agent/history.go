@@ -97,7 +97,7 @@ func (v visit) write(ctx context.Context, r Reply) {
 	case Stop:
 		_ = e.history.Stop(ctx, e.turn, cmp.Or(e.endReason, event.reason(r)))
 	case Propose:
-		_ = e.history.Stop(ctx, e.turn, "the agent proposed a plan")
+		_ = e.history.Stop(ctx, e.turn, proposedPlan)
 	case Prompt:
 		if e.start != nil && !event.Busy {
 			_ = e.history.Abandon(ctx, v.from.Conversation)

@@ -8,6 +8,8 @@ import (
 	"github.com/pmode/pmode/pkg/internal/turn/plan"
 )
 
+const proposedPlan = "the agent proposed a plan"
+
 func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 	turn := e.endCalls(ctx, v)
 	return v.apply(ctx, func(st *session.State, r *Reply) error {
@@ -15,9 +17,17 @@ func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 		case st.Mode() == mode.Plan && e.Aborted:
 			return nil
 		case st.Mode() == mode.Plan:
-			return v.propose(plan.Extract(e.Text))(st, r)
+			steps := plan.Extract(e.Text)
+			if steps != nil {
+				v.entry.endReason = proposedPlan
+			}
+			return v.propose(steps)(st, r)
 		}
+		wasExecuting := st.Plan().Status == plan.Executing
 		err := markSteps(e.Text)(st, r)
+		if wasExecuting && st.Plan().Status != plan.Executing {
+			v.entry.endReason = "the plan is complete"
+		}
 		if st.Conversation != nil && st.Mode() == mode.Auto {
 			// Where the checkpoints miss nothing, they know better than the kinds of call whether a file has changed.
 			if !st.Config.History.NoCheckpoints && len(turn.LeftOut) == 0 {
