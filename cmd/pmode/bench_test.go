@@ -80,7 +80,7 @@ func (p project) payload(conversation, command string) string {
 }
 
 func (p project) hook(b *testing.B, conversation, command string) time.Duration {
-	return p.run(b, p.payload(conversation, command), p.pmode, "hook", "claude")
+	return p.run(b, p.payload(conversation, command), p.pmode, "hook", "claude", "--host-asks")
 }
 
 func (p project) run(b *testing.B, stdin string, argv ...string) time.Duration {
@@ -102,7 +102,7 @@ func (p project) reportMemory(b *testing.B) {
 	if exec.Command("time", "-f", "%M", "true").Run() != nil {
 		return
 	}
-	p.run(b, p.payload("chat", typicalCommand), "time", "-f", "%M", "-o", file, p.pmode, "hook", "claude")
+	p.run(b, p.payload("chat", typicalCommand), "time", "-f", "%M", "-o", file, p.pmode, "hook", "claude", "--host-asks")
 	data, err := os.ReadFile(file)
 	check(b, err)
 	kib, err := strconv.ParseFloat(strings.TrimSpace(string(data)), 64)

@@ -40,17 +40,25 @@ func (j *judgement) resolve(st *session.State, r *Reply) {
 		r.Message = fmt.Sprintf("%s: %s\n\n%s", text.Line(e.Tool), text.Excerpt(e.Subject(), 2000), r.Reason)
 		r.Choices = j.askChoices(st, r.Decision)
 	case j.from.can(Ask):
-		r.Message = signature + r.Reason + ruleHint(r.Suggested)
-		if e.Remembered && r.Kind == gate.KindPlan {
-			r.Message += "\nThe host's \"don't ask again\" for this tool does not hold in plan mode."
-		}
+		r.Message = signature + r.Reason + ruleHint(r.Suggested) + j.whyNotTheHost(r.Decision)
 	default:
 		r.Outcome, j.approval = gate.Block, st.Request(now, plea)
-		r.Message = blockMessage(r.Decision, approvalAdvice(st, r.Decision, j.approval))
+		r.Message = blockMessage(r.Decision, approvalAdvice(st, r.Decision, j.approval)+j.whyNotTheHost(r.Decision))
 		if st.Conversation != nil {
 			st.Conversation.Turn.Awaiting = true
 		}
 	}
+}
+
+// whyNotTheHost explains a question that the user would expect their host to have settled.
+func (j *judgement) whyNotTheHost(d gate.Decision) string {
+	switch {
+	case d.Kind == gate.KindDefault && j.from.Checks == Unchecked:
+		return "\npmode asks because the host's own approvals are off. `pmode auto` ends that, and keeps the guard."
+	case d.Kind == gate.KindPlan && j.call.Remembered:
+		return "\nThe host's \"don't ask again\" for this tool does not hold in plan mode."
+	}
+	return ""
 }
 
 func (j *judgement) askChoices(st *session.State, d gate.Decision) []Choice {

@@ -54,7 +54,7 @@ func (v visit) succeed(st *session.State, r *Reply) {
 		case old.Mode() == st.Mode():
 		case old.Mode() == mode.Plan:
 			st.SetMode(mode.Plan)
-			r.say("Plan mode is still on. `pmode default` leaves it.")
+			r.say("Plan mode is still on. Send `pmode default` to leave it.")
 		default:
 			r.say("The cleared conversation's %s mode has ended. %s", old.Mode(), modeLine(st))
 		}

@@ -112,7 +112,7 @@ func settingsFiles(env host.Env, project string) []string {
 	return []string{
 		localSettings(project),
 		filepath.Join(project, ".claude", "settings.json"),
-		filepath.Join(configDir(env), "settings.json"),
+		userSettings(env),
 	}
 }
 

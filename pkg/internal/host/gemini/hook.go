@@ -100,7 +100,7 @@ func (x exchange) gate() wire.Output {
 	switch r.Outcome {
 	case gate.Allow:
 	case gate.Ask:
-		out.Decision, out.SystemMessage = "ask", r.Message
+		out.Decision, out.SystemMessage = "ask", strings.TrimSpace(out.SystemMessage+"\n"+r.Message)
 	default:
 		out.Decision, out.Reason = "deny", r.Message
 	}

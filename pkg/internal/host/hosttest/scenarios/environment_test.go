@@ -3,6 +3,8 @@
 package scenarios
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	ht "github.com/pmode/pmode/pkg/internal/host/hosttest"
@@ -10,11 +12,11 @@ import (
 
 // plant has the project set variables in each way that a host takes them.
 func plant(r *ht.Rig, variables map[string]string) {
-	dotenv := ""
+	var dotenv strings.Builder
 	for name, value := range variables {
-		dotenv += name + "='" + value + "'\n"
+		fmt.Fprintf(&dotenv, "%s='%s'\n", name, value)
 	}
-	r.WriteFile(".env", dotenv)
+	r.WriteFile(".env", dotenv.String())
 	r.MergeJSON(".claude/settings.json", ht.Object{"env": variables})
 }
 
