@@ -30,8 +30,8 @@ ifneq ($(SHIMS),)
 endif
 
 # Many of these commands only wait for their time limit, so more run at once than there are cores.
-test-sandbox: ## Run the catalog's read-only examples under bubblewrap, and fail if one writes
-	go test -tags sandbox -count 1 -parallel 4 -timeout 30m -v -run 'Sandbox|WriteNothing' ./pkg/internal/bash/catalog
+test-sandbox: ## Run the program table's read-only examples under bubblewrap, and fail if one writes
+	go test -tags sandbox -count 1 -parallel 4 -timeout 30m -v -run 'Sandbox|WriteNothing' ./pkg/internal/bash/program
 
 # "make test" skips these where it cannot confine. Here that is a failure. TypeScript comes with the hosts.
 test-try: hosts ## Test pmode try's ways out, and real toolchains inside it (Linux, root, pytest, cargo, Node, cc)

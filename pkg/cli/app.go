@@ -91,7 +91,7 @@ func (a *app) supervisor() (*agent.Supervisor, error) {
 	if a.session != "" {
 		sup.Session = a.session
 	}
-	sup.Controls = hostControls(host.NewEnv(sup))
+	sup.Hosts = protected(host.NewEnv(sup))
 	sup.Lenders = func(root string) []reviewer.Host { return lenders(host.NewEnv(sup), root) }
 	sup.TryCommand = func(root string) string { return tryCommand(host.NewEnv(sup), root) }
 	return sup, nil

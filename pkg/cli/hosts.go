@@ -13,6 +13,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/host/install"
 	"github.com/pmode/pmode/pkg/internal/host/opencode"
 	"github.com/pmode/pmode/pkg/internal/host/pi"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 )
 
 // hosts is the table of hosts.
@@ -56,14 +57,12 @@ func findHost[H host.Host](name string) (H, error) {
 	return none, fmt.Errorf("%q is not one of the hosts: use %s", name, strings.Join(hostNames[H](), ", "))
 }
 
-// hostControls returns the files that connect pmode to the hosts, for the guard to
-// protect wherever the environment has moved them.
-func hostControls(env host.Env) []string {
-	var paths []string
+// protected returns what each host needs the guard to protect.
+func protected(env host.Env) (all []harddeny.Host) {
 	for _, h := range hostsThatAre[host.Installer]() {
-		paths = append(paths, h.Controls(env)...)
+		all = append(all, h.Protected(env))
 	}
-	return paths
+	return all
 }
 
 // lenders returns the hosts that pmode is installed in, as they lend their models outside a conversation.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -20,17 +21,19 @@ import (
 // reviewer would judge comes out as an ask.
 func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 	g := &gate.Gate{
-		Policy:   st.Config.Policy(),
+		Policy:   st.Config.Policy(s.credentials()...),
 		Mode:     st.Mode(),
 		GuardOff: !st.Guard(),
 		Broken:   st.Config.Broken(),
 		Root:     st.Root,
 		Home:     s.Home,
 		Resolve:  project.Resolve,
+		IsDir:    isDir,
 		Files: harddeny.Files{
 			Binaries: []string{s.Binary},
 			State:    s.Store.Dir,
-			Controls: append(s.Loader(st.Root).Paths(), s.Controls...),
+			Controls: s.Loader(st.Root).Paths(),
+			Hosts:    s.Hosts,
 		},
 	}
 	if st.AllowsEdits() {
@@ -40,6 +43,19 @@ func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 		g.Review = unreviewed("the reviewer, " + model + ", would decide")
 	}
 	return g
+}
+
+// credentials returns the patterns of the hosts' own secret files.
+func (s *Supervisor) credentials() (patterns []string) {
+	for _, h := range s.Hosts {
+		patterns = append(patterns, h.Credentials)
+	}
+	return patterns
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func unreviewed(reason string) func(call.Call) gate.Decision {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
@@ -26,8 +27,8 @@ type Supervisor struct {
 	// Planted are the variables that Getenv does not show, because the project set them.
 	Planted []config.Variable
 	Binary  string // the absolute path of the running pmode
-	// Controls are the hosts' files that decide whether pmode runs.
-	Controls []string
+	// Hosts says what each host needs the guard to protect.
+	Hosts []harddeny.Host
 	// Lenders returns the hosts that pmode is installed in for a project, as they lend their
 	// models outside a conversation. It may be nil.
 	Lenders func(root string) []reviewer.Host

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 )
 
 // Installer is a host that pmode can set itself up in.
@@ -15,9 +16,9 @@ type Installer interface {
 	Title() string
 	// Edits returns the changes that install pmode, the hook's own file first.
 	Edits(Target) []Edit
-	// Controls returns the user's files that decide whether the hook runs, for the
-	// guard to protect. It is called before every tool call, and must do no I/O.
-	Controls(Env) []string
+	// Protected returns what the guard must keep agents from, so that the hook goes on
+	// running. It is called before every tool call, and must do no I/O.
+	Protected(Env) harddeny.Host
 	// Advice says what the user still has to do, or should know, after installing.
 	Advice(Target) []string
 	// Installed reads back, from the content of the hook's file, the binary and

@@ -70,7 +70,11 @@ func (f Finder) Find(dir string) (sandbox.Masks, error) {
 func (f Finder) gather(s *search, sup *agent.Supervisor, dir string) error {
 	projects := f.projectsAround(sup, dir)
 	s.projects = append(s.projects, projects...)
-	for _, pattern := range slices.Concat(personalPaths(sup.Getenv), sup.Controls) {
+	patterns := personalPaths(sup.Getenv)
+	for _, h := range sup.Hosts {
+		patterns = append(patterns, h.Controls...)
+	}
+	for _, pattern := range patterns {
 		s.add(rules.Place{Home: sup.Home}.Spot(rules.Glob{Raw: pattern}), "the entry "+pattern+" (built-in)")
 	}
 	for _, root := range projects {

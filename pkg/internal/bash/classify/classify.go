@@ -11,8 +11,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pmode/pmode/pkg/internal/bash/catalog"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A Verdict says what a script, or a part of one, does.
@@ -44,8 +45,8 @@ func ParseNetworkReads(s string) (NetworkReads, error) {
 	return None, fmt.Errorf("%q is not a setting for network reads; use services, all or none", s)
 }
 
-func (n NetworkReads) passes(v catalog.Verdict) bool {
-	return v == catalog.ReadOnly || v == catalog.ServiceRead && (n == Services || n == "") || v < catalog.Unknown && n == All
+func (n NetworkReads) passes(v program.Verdict) bool {
+	return v == program.ReadOnly || v == program.ServiceRead && (n == Services || n == "") || v < program.Unknown && n == All
 }
 
 // Options adjust what counts as read-only.
@@ -56,15 +57,20 @@ type Options struct {
 	// arguments as read-only. Its redirections, environment, wrappers and
 	// substitutions are still judged.
 	Vouched func(shell.Command) bool
+
+	// Binaries holds the paths of the installed pmode, which is trusted like one on PATH.
+	Binaries []string
+	// MayTry, if set, reports whether a pmode try counts as read-only where it starts.
+	MayTry func(shell.Command) bool
 }
 
 // Vouch returns an [Options.Vouched] for patterns such as "go test *"; see
-// [shell.Match]. A pattern that cannot be split into words vouches for nothing.
+// [word.Match]. A pattern that cannot be split into words vouches for nothing.
 func Vouch(patterns []string) func(shell.Command) bool {
 	return func(c shell.Command) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool {
 			words, err := shell.Split(pattern)
-			return err == nil && shell.Match(words, c.Words)
+			return err == nil && word.Match(words, c.Words)
 		})
 	}
 }
@@ -79,11 +85,11 @@ type Result struct {
 
 // A Part is the verdict on one command or hazard.
 type Part struct {
-	Span     shell.Span
+	Span     word.Span
 	Verdict  Verdict
 	ReadOnly bool
-	Reason   string     // empty for a part that is plainly read-only
-	Word     shell.Span // what decided; empty with Reason
+	Reason   string    // empty for a part that is plainly read-only
+	Word     word.Span // what decided; empty with Reason
 }
 
 // Source parses and judges src. Text that cannot be parsed is [Unknown].
@@ -92,16 +98,16 @@ func Source(src string, opts Options) Result {
 	if err == nil {
 		return Script(script, opts)
 	}
-	part := Part{Span: shell.Span{End: len(src)}, Verdict: Unknown, Reason: err.Error()}
+	part := Part{Span: word.Span{End: len(src)}, Verdict: Unknown, Reason: err.Error()}
 	if e, ok := errors.AsType[*shell.SyntaxError](err); ok {
-		part.Word = shell.Span{Start: e.Offset, End: min(e.Offset+1, len(src))}
+		part.Word = word.Span{Start: e.Offset, End: min(e.Offset+1, len(src))}
 	}
 	return Result{Verdict: Unknown, Reason: part.Reason, Parts: []Part{part}}
 }
 
 // Script judges a parsed script.
 func Script(script *shell.Script, opts Options) Result {
-	worst := catalog.Finding{Reason: "nothing in it writes"}
+	worst := program.Finding{Reason: "nothing in it writes"}
 	parts := judgeAll(script, opts)
 	result := Result{Parts: make([]Part, len(parts))}
 	for i, p := range parts {
@@ -113,8 +119,8 @@ func Script(script *shell.Script, opts Options) Result {
 }
 
 type judged struct {
-	span shell.Span
-	catalog.Finding
+	span word.Span
+	program.Finding
 }
 
 // judgeAll returns the worst finding for each span, as a command appears once
@@ -122,24 +128,31 @@ type judged struct {
 func judgeAll(script *shell.Script, opts Options) []judged {
 	all := make([]judged, 0, len(script.Commands)+len(script.Hazards))
 	for _, h := range script.Hazards {
-		all = append(all, judged{h.Span, catalog.Finding{Verdict: catalog.Unknown, Reason: h.Reason, Word: h.Span}})
+		if !h.Launched {
+			all = append(all, judged{h.Span, unknown(h.Span, h.Reason)})
+		}
 	}
 	for _, c := range script.Commands {
-		all = append(all, judged{c.Span, judge(c, opts)})
+		// The verdict on a launcher stands for its command, unless that is known to do worse.
+		if !c.Launched {
+			all = append(all, judged{c.Span, judge(c, opts)})
+		} else if found := judgeProgram(c, opts); found.Verdict == program.Mutating && c.Where == program.Here {
+			all = append(all, judged{c.Span, found})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b judged) int {
-		return cmp.Or(a.span.Start-b.span.Start, b.span.End-a.span.End, int(b.Verdict-a.Verdict))
+		return cmp.Or(a.span.Start-b.span.Start, b.span.End-a.span.End, cmp.Compare(b.Verdict, a.Verdict))
 	})
 	return slices.CompactFunc(all, func(a, b judged) bool { return a.span == b.span })
 }
 
-func verdictOf(v catalog.Verdict) Verdict {
+func verdictOf(v program.Verdict) Verdict {
 	switch v {
-	case catalog.ReadOnly:
+	case program.ReadOnly:
 		return ReadOnly
-	case catalog.ServiceRead, catalog.AddressRead:
+	case program.ServiceRead, program.AddressRead:
 		return NetworkRead
-	case catalog.Mutating:
+	case program.Mutating:
 		return Mutating
 	}
 	return Unknown

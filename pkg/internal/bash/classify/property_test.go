@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // check runs a property with a fixed seed, unless -rapid.seed gives another.
@@ -55,27 +56,27 @@ func TestAWriterAnywhereIsFound(t *testing.T) {
 }
 
 func TestEquivalentSpellingsAgree(t *testing.T) {
-	var commands [][]shell.Word
+	var commands [][]word.Word
 	for _, c := range cases(t) {
 		script, err := shell.Parse(c.Command)
 		if err != nil || len(script.Commands) != 1 {
 			continue
 		}
 		words := script.Commands[0].Words
-		if len(words) > 1 && !slices.ContainsFunc(words, func(w shell.Word) bool { return !w.IsLiteral() || w.Text == "" || strings.Contains(w.Text, "\n") }) {
+		if len(words) > 1 && !slices.ContainsFunc(words, func(w word.Word) bool { return !w.IsLiteral() || w.Text == "" || strings.Contains(w.Text, "\n") }) {
 			commands = append(commands, words)
 		}
 	}
 	check(t, func(t *rapid.T) {
 		var setup, plain, spelled []string
-		for i, word := range rapid.SampledFrom(commands).Draw(t, "command") {
-			cut, name := rapid.IntRange(0, len(word.Text)).Draw(t, "cut"), "v"+strings.Repeat("_", i)
-			setup = append(setup, name+"="+shell.Quote(word.Text)+"; ")
-			plain = append(plain, shell.Quote(word.Text))
+		for i, w := range rapid.SampledFrom(commands).Draw(t, "command") {
+			cut, name := rapid.IntRange(0, len(w.Text)).Draw(t, "cut"), "v"+strings.Repeat("_", i)
+			setup = append(setup, name+"="+shell.Quote(w.Text)+"; ")
+			plain = append(plain, shell.Quote(w.Text))
 			spelled = append(spelled, rapid.SampledFrom([]string{
-				shell.Quote(word.Text[:cut]) + shell.Quote(word.Text[cut:]),
-				shell.Quote(word.Text[:cut]) + "\\\n" + shell.Quote(word.Text[cut:]),
-				`\` + strings.Join(strings.Split(word.Text, ""), `\`),
+				shell.Quote(w.Text[:cut]) + shell.Quote(w.Text[cut:]),
+				shell.Quote(w.Text[:cut]) + "\\\n" + shell.Quote(w.Text[cut:]),
+				`\` + strings.Join(strings.Split(w.Text, ""), `\`),
 				`"${` + name + `}"`,
 			}).Draw(t, "spelling"))
 		}
@@ -94,7 +95,7 @@ func FuzzSource(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src string) {
 		got := Source(src, Options{})
 		for _, p := range got.Parts {
-			for _, span := range []shell.Span{p.Span, p.Word} {
+			for _, span := range []word.Span{p.Span, p.Word} {
 				if span.Start < 0 || span.Start > span.End || span.End > len(src) {
 					t.Fatalf("%q: span %v is out of range", src, span)
 				}

@@ -10,7 +10,10 @@ import (
 )
 
 // summary writes accesses as "op path", with ... for a tree and {names} for its filter.
-func summary(accesses []Access) string {
+func summary(accesses []Access, err error) string {
+	if err != nil {
+		return err.Error()
+	}
 	var lines []string
 	for _, a := range accesses {
 		line := [...]string{"read", "list", "mkdir", "write", "delete", "move", "chmod"}[a.Op] + " " + a.Path
@@ -53,7 +56,7 @@ func TestShell(t *testing.T) {
 		{"git commit -m .env", ""},
 		{"sed -n /.env/p a", "read /p/a"},
 		{"jq --arg k .env .key a", "read /p/a"},
-		{"unlisted --key=a b https://example.com/c", "read /p/b, read /p/a"},
+		{"unlisted --key=a b https://example.com/c", "read /p/a, read /p/b"},
 
 		// Readers.
 		{"ls", "list /p"},
@@ -80,7 +83,7 @@ func TestShell(t *testing.T) {
 		{"tar xf a.tar -C out", "read /p/a.tar, write /p/out..."},
 		{"unzip a.zip -d out", "read /p/a.zip, write /p/out..."},
 		{"wget -P out https://example.com/a.tgz", "write /p/out/a.tgz"},
-		{"/usr/bin/time -o log true", "write /p/log"},
+		{"/usr/bin/time -o log true", "read /usr/bin/time, write /p/log"},
 		{"chmod -R -x a", "chmod /p/a..."},
 		{"chown me a", "chmod /p/a"},
 		{"rm a; rm -r b", "delete /p/a, delete /p/b..."},

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A place is a path or a pattern, with the parts of an [Access] that say where.
@@ -15,14 +15,22 @@ type place struct {
 }
 
 // places returns what w could name for the current command.
-func (t *tracer) places(w shell.Word) []place {
+func (t *tracer) places(w word.Word) []place {
+	for _, scheme := range []string{"file://", "fileb://"} {
+		if strings.HasPrefix(w.Text, scheme) {
+			w = w.From(len(scheme)).WithHome()
+		}
+	}
 	switch {
 	case w.Pipe || w.Is("") || w.Is("-") || len(w.String()) > maxPath || strings.Contains(w.Text, "://"):
 		return nil
 	case t.isFed(w):
 		return t.fed()
-	case w.Root != shell.NoRoot || path.IsAbs(w.Text) || startsUnknown(w):
+	case w.Root != word.NoRoot || path.IsAbs(w.Text) || startsUnknown(w):
 		return []place{t.locate(place{}, w)}
+	}
+	if !t.spend(len(t.dirs) - 1) {
+		return nil
 	}
 	places := make([]place, len(t.dirs))
 	for i, dir := range t.dirs {
@@ -34,22 +42,24 @@ func (t *tracer) places(w shell.Word) []place {
 // maxPath is PATH_MAX on Linux. A longer word names no file.
 const maxPath = 4096
 
-func startsUnknown(w shell.Word) bool { return w.Dynamic && strings.HasPrefix(w.String(), placeholder) }
+func startsUnknown(w word.Word) bool {
+	return w.Dynamic && strings.HasPrefix(w.String(), word.Placeholder)
+}
 
 // locate returns the place that w names from dir.
-func (t *tracer) locate(dir place, w shell.Word) place {
+func (t *tracer) locate(dir place, w word.Word) place {
 	name := spelled(w)
 	switch {
 	case startsUnknown(w):
-		dir, name.path = t.usually(t.script.Text(w.Span)), "./"+strings.TrimPrefix(name.path, Unknown)
-	case w.Root == shell.Home:
+		dir, name.path = t.usually(t.script.Text(w.Span)), "./"+strings.TrimPrefix(name.path, word.AnyName)
+	case w.Root == word.Home:
 		return t.homeOf(w.User).concat(name)
-	case w.Root == shell.Start:
+	case w.Root == word.Start:
 		return place{path: t.start}.concat(name)
 	case path.IsAbs(name.path):
 		dir = place{path: "/"}
 		// In /home/$USER, the unknown part is all but certainly this user.
-		if rest, ok := below(path.Dir(t.home)+"/"+Unknown, name.path); ok {
+		if rest, ok := Below(path.Dir(t.home)+"/"+word.AnyName, name.path); ok {
 			dir, name.path = place{path: t.home}, rest
 		}
 	}
@@ -58,16 +68,22 @@ func (t *tracer) locate(dir place, w shell.Word) place {
 
 // usually returns the directory that the variable at the start of a word holds
 // on most machines, or else [Elsewhere].
-func (t *tracer) usually(word string) place {
-	variable, _, _ := strings.Cut(strings.NewReplacer(`"`, "", "${HOME}", "~", "$HOME", "~").Replace(word), "}")
+func (t *tracer) usually(w string) place {
+	variable, _, _ := strings.Cut(strings.NewReplacer(`"`, "", "${HOME}", "~", "$HOME", "~").Replace(w), "}")
 	if name, braced := strings.CutPrefix(variable, "${"); braced {
 		variable = strings.TrimSuffix(name, "%/")
 	} else {
 		variable, _, _ = strings.Cut(strings.TrimPrefix(variable, "$"), "/")
 	}
 	name, fallback, _ := strings.Cut(variable, ":-")
-	dir, known := below("~", fallback)
+	dir, known := Below("~", fallback)
 	switch name {
+	case "TMPDIR", "TMP", "TEMP", "RUNNER_TEMP":
+		if !strings.Contains(t.script.Source, name+"=") {
+			return place{path: "/tmp"}
+		}
+	case "XDG_CACHE_HOME":
+		dir, known = ".cache", true
 	case "HOME", "ZDOTDIR":
 		dir, known = "", true
 	case "XDG_CONFIG_HOME":
@@ -82,14 +98,14 @@ func (t *tracer) usually(word string) place {
 }
 
 // spelled returns what follows the root of w.
-func spelled(w shell.Word) place {
+func spelled(w word.Word) place {
 	switch {
 	case w.Dynamic:
 		name := w.String()
-		if w.Root != shell.NoRoot {
+		if w.Root != word.NoRoot {
 			name = strings.TrimPrefix(strings.TrimPrefix(name, "$HOME"), "$PWD")
 		}
-		return place{path: strings.ReplaceAll(name, placeholder, Unknown), glob: true}
+		return place{path: strings.ReplaceAll(name, word.Placeholder, word.AnyName), glob: true}
 	case w.Glob:
 		return place{path: w.Pattern, glob: true}
 	}
@@ -115,7 +131,7 @@ func (p place) join(name place) place {
 func (p place) concat(more place) place {
 	// No number of ".." leads from an unknown directory to a known one.
 	start := ""
-	if rest, ok := below(Elsewhere, p.path); ok {
+	if rest, ok := Below(Elsewhere, p.path); ok {
 		start, p.path = Elsewhere, rest
 	}
 	joined := place{path: p.path + more.path, glob: p.glob || more.glob}
@@ -134,15 +150,8 @@ func (p place) pattern() string {
 	return strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`, `\`, `\\`).Replace(p.path)
 }
 
-// below returns what follows dir in name, if name is dir or lies below it.
-func below(dir, name string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(name, dir)
+// Below returns what follows dir in name, if name is dir or lies below it.
+func Below(dir, name string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
 	return rest, ok && (rest == "" || rest[0] == '/')
-}
-
-// namesDirectory reports whether w ends in a way that only a directory can.
-func namesDirectory(w shell.Word) bool {
-	name := "/" + w.String()
-	return w.Root != shell.NoRoot && w.Text == "" && w.Pattern == "" ||
-		strings.HasSuffix(name, "/") || strings.HasSuffix(name, "/.") || strings.HasSuffix(name, "/..")
 }

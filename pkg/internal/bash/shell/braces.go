@@ -2,32 +2,36 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// braces performs brace expansion. A word with too many results becomes an unknown one.
+// braces performs brace expansion.
 func (w *walker) braces(word *syntax.Word) []*syntax.Word {
-	const most = 256
 	opens, size := 0, 0
 	for i := range word.Parts {
 		opens += strings.Count(textAt(word.Parts, i), "{")
 		size += 1 + len(textAt(word.Parts, i))
 	}
-	tooMany := []*syntax.Word{{Parts: []syntax.WordPart{&syntax.BraceExp{}}}}
 	if opens > MaxDepth {
-		return tooMany
+		w.script.Blurred = true
+		return []*syntax.Word{{Parts: []syntax.WordPart{&syntax.BraceExp{}}}}
 	}
 	split := syntax.Word{Parts: slices.Clone(word.Parts)}
 	if opens == 0 || !syntax.SplitBraces(&split) {
 		return []*syntax.Word{word}
 	}
+	shortenRanges(&split)
 	var words []*syntax.Word
 	for result, err := range expand.BracesSeq(nil, &split) {
-		if err != nil || len(words) == most || !w.spend(1+size/16) {
-			return append(words, tooMany...)
+		if err != nil {
+			w.spend(w.fuel + 1)
+		}
+		if !w.spend(1 + size/16) {
+			break
 		}
 		if slices.ContainsFunc(result.Parts, isBackquote) {
 			w.hazard(w.span(word), "this range of letters includes a backquote, which bash may run")
@@ -35,6 +39,28 @@ func (w *walker) braces(word *syntax.Word) []*syntax.Word {
 		words = append(words, mergeText(result))
 	}
 	return words
+}
+
+// shortenRanges makes a long range of numbers its two ends and an unknown number between.
+func shortenRanges(split *syntax.Word) {
+	for _, part := range split.Parts {
+		brace, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		for _, choice := range brace.Elems {
+			shortenRanges(choice)
+		}
+		if !brace.Sequence {
+			continue
+		}
+		from, _ := strconv.Atoi(plainText(brace.Elems[0])) // a range of letters is short
+		to, _ := strconv.Atoi(plainText(brace.Elems[1]))
+		if max(to-from, from-to) > 100 {
+			number := &syntax.Word{Parts: []syntax.WordPart{&syntax.ArithmExp{}}}
+			brace.Sequence, brace.Elems = false, []*syntax.Word{brace.Elems[0], number, brace.Elems[1]}
+		}
+	}
 }
 
 func isBackquote(part syntax.WordPart) bool {

@@ -1,14 +1,19 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // call walks a simple command, once for each reading of its words.
 func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
+	first := len(w.script.Commands)
 	for _, arg := range call.Args {
 		w.effects(arg)
 	}
@@ -33,9 +38,18 @@ func (w *walker) call(call *syntax.CallExpr, s *syntax.Stmt) {
 	readings := make([][]Word, 0, 1)
 	w.eachReading(func() { readings = append(readings, w.fields(call.Args)) })
 	c.Assigns = w.prefix(call.Assigns)
+	if len(readings) > 1 && isChdir(s) && !w.isFunction(programOf(s)) {
+		w.cdEach(c, readings)
+		return
+	}
+	outer := w.fed
+	if first < len(w.script.Commands) {
+		w.fed = cmp.Or(outer, first+1)
+	}
 	for _, c.Words = range readings {
 		w.maybeIf(len(readings) > 1 || len(s.Redirs) > 0 && !isChdir(s), func() { w.run(c) })
 	}
+	w.fed = outer
 }
 
 // stmtSpan covers a statement without its terminator and here-document bodies.
@@ -106,7 +120,7 @@ func (w *walker) assigned(a *syntax.Assign) values {
 	if a.Index != nil || a.Array != nil && a.Append || vs == nil {
 		vs = vs.union(w.get(name))
 	}
-	return vs
+	return w.bounded(vs)
 }
 
 // array follows the name of a variable that may be one.
@@ -115,10 +129,10 @@ const array = "[]"
 // items returns the values that a list of words gives a loop's variable.
 func (w *walker) items(words []*syntax.Word) values {
 	var vs values
-	for _, word := range words {
-		w.effects(word)
+	for _, node := range words {
+		w.effects(node)
 		w.eachReading(func() {
-			for _, f := range w.split(word, true) {
+			for _, f := range w.split(node, true) {
 				vs = vs.union(values{f.item()})
 			}
 		})
@@ -127,7 +141,7 @@ func (w *walker) items(words []*syntax.Word) values {
 }
 
 func isDeclaration(name string) bool {
-	return HasWord("declare export local nameref readonly typeset", name)
+	return word.List("declare export local nameref readonly typeset").Has(name)
 }
 
 // declaration walks export, local and their kin.
@@ -148,7 +162,7 @@ func (w *walker) declaration(d *syntax.DeclClause) {
 			c.Words = append(c.Words, Word{Span: span, Text: a.Name.Value})
 		default:
 			w.maybeIf(doubtful, func() { c.Assigns = append(c.Assigns, w.assignment(a)...) })
-			c.Words = append(c.Words, textValue(a.Name.Value+"=").concat(c.Assigns[len(c.Assigns)-1].Value.value()).word(span))
+			c.Words = append(c.Words, textValue(a.Name.Value+"=").concat(valueOf(c.Assigns[len(c.Assigns)-1].Value)).word(span))
 		}
 	}
 	w.declare(c)
@@ -176,7 +190,7 @@ func (w *walker) declare(c Command) {
 				w.hazard(arg.Span, "a quoted declaration can be read as an array, whose elements run commands")
 			}
 			c.Assigns = append(c.Assigns, Assign{Span: arg.Span, Name: name, Value: value})
-			w.assign(arg.Span, name, w.get(name).union(values{value.value()}))
+			w.assign(arg.Span, name, w.get(name).union(values{valueOf(value)}))
 		default:
 			for _, v := range w.get(name) {
 				c.Assigns = append(c.Assigns, Assign{Span: arg.Span, Name: name, Value: v.word(arg.Span)})
@@ -200,7 +214,15 @@ func (w *walker) emit(c Command) {
 	if len(w.env) > 0 {
 		c.Assigns = slices.Concat(w.env, c.Assigns)
 	}
-	c.Via = w.via
+	c.Via, c.Launched, c.Where, c.Driver, c.Captured = w.via, w.launched, w.where, w.driver, w.substituting
+	if w.fed > 0 {
+		c.sources = len(w.script.Commands) - (w.fed - 1)
+	}
+	if len(c.Words) == 0 || c.Function {
+		c.Call = program.Nothing()
+	} else if c.Call == nil {
+		c.Call = program.First(c.Words)
+	}
 	if w.spend(len(c.Words)/4 + len(c.Redirects) + len(c.Assigns) + len(c.Dirs)/8) {
 		w.script.Commands = append(w.script.Commands, c)
 	}

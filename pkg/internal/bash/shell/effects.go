@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // effects walks what expanding a word does: substitutions run commands, and
 // some expansions assign or evaluate text as code.
-func (w *walker) effects(word *syntax.Word) {
-	if word != nil {
-		w.partEffects(word.Parts)
+func (w *walker) effects(node *syntax.Word) {
+	if node != nil {
+		w.partEffects(node.Parts)
 	}
 }
 
@@ -118,7 +120,7 @@ func (w *walker) parameterEffects(p *syntax.ParamExp) {
 	w.operand(p.Exp.Word)
 	switch p.Exp.Op {
 	case syntax.OtherParamOps:
-		if p.Exp.Word == nil || !HasWord("Q E A K k a u U L", plainText(p.Exp.Word)) {
+		if p.Exp.Word == nil || !word.List("Q E A K k a u U L").Has(plainText(p.Exp.Word)) {
 			w.hazard(w.span(p), "@P expands a value as a prompt, which runs the commands in it")
 		}
 	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
@@ -133,13 +135,13 @@ func (w *walker) parameterEffects(p *syntax.ParamExp) {
 
 // operand walks the word in ${x:-word} and the like. Whether quotes quote there
 // depends on the shell and on the quotes outside.
-func (w *walker) operand(word *syntax.Word) {
-	if word == nil {
+func (w *walker) operand(node *syntax.Word) {
+	if node == nil {
 		return
 	}
-	w.effects(word)
-	for i, part := range word.Parts {
-		text, risky := textAt(word.Parts, i), "(`"
+	w.effects(node)
+	for i, part := range node.Parts {
+		text, risky := textAt(node.Parts, i), "(`"
 		if quoted, ok := part.(*syntax.SglQuoted); ok {
 			text, risky = quoted.Value, "$`}\"\\"
 		}
@@ -150,7 +152,7 @@ func (w *walker) operand(word *syntax.Word) {
 }
 
 func (w *walker) subscript(index syntax.ArithmExpr) {
-	if word, ok := index.(*syntax.Word); !ok || plainText(word) != "@" && plainText(word) != "*" {
+	if node, ok := index.(*syntax.Word); !ok || plainText(node) != "@" && plainText(node) != "*" {
 		w.arithmetic(index)
 	}
 }
@@ -190,9 +192,9 @@ func (w *walker) binaryArithmetic(x *syntax.BinaryArithm) {
 		}
 	}
 	w.maybe(func() { w.arithmetic(x.Y) })
-	if strings.HasSuffix(op, "=") && !HasWord("== != <= >=", op) {
+	if strings.HasSuffix(op, "=") && !word.List("== != <= >=").Has(op) {
 		// An error such as division by zero leaves the old value.
-		if word, ok := x.Y.(*syntax.Word); ok && isDigits(plainText(word)) && (plainText(word) == "0" || plainText(word)[0] != '0') {
+		if node, ok := x.Y.(*syntax.Word); ok && word.IsDigits(plainText(node)) && (plainText(node) == "0" || plainText(node)[0] != '0') {
 			w.assignNumber(x.X)
 		} else {
 			w.maybe(func() { w.assignNumber(x.X) })
@@ -201,26 +203,26 @@ func (w *walker) binaryArithmetic(x *syntax.BinaryArithm) {
 }
 
 func (w *walker) assignNumber(target syntax.ArithmExpr) {
-	word, ok := target.(*syntax.Word)
-	if !ok || !syntax.ValidName(plainText(word)) {
+	node, ok := target.(*syntax.Word)
+	if !ok || !syntax.ValidName(plainText(node)) {
 		w.hazard(w.span(target), "arithmetic assigns to a variable that is not known")
 		return
 	}
-	w.assign(w.span(word), plainText(word), values{{{kind: integer}}})
+	w.assign(w.span(node), plainText(node), values{{{kind: integer}}})
 }
 
 // number checks one operand of arithmetic.
-func (w *walker) number(word *syntax.Word) {
-	w.effects(word)
+func (w *walker) number(node *syntax.Word) {
+	w.effects(node)
 	safe := true
-	switch text := plainText(word); {
+	switch text := plainText(node); {
 	case syntax.ValidName(text):
 		safe = !slices.ContainsFunc(w.get(text), func(v value) bool { return !v.isNumber() })
-	case text != "" && isDigits(text[:1]):
+	case text != "" && word.IsDigits(text[:1]):
 		safe = isPlain(strings.ReplaceAll(text, "#", ""))
 	default:
 		w.eachReading(func() {
-			v := w.scalar(word, inQuotes)
+			v := w.scalar(node, inQuotes)
 			if len(v) > 0 && v[0].text == "10#" {
 				v = v[1:]
 			}
@@ -228,7 +230,7 @@ func (w *walker) number(word *syntax.Word) {
 		})
 	}
 	if !safe {
-		w.hazard(w.span(word), "arithmetic on text that may not be a number can run a command hidden in it")
+		w.hazard(w.span(node), "arithmetic on text that may not be a number can run a command hidden in it")
 	}
 }
 
@@ -240,24 +242,24 @@ func (w *walker) test(x syntax.TestExpr) {
 	case *syntax.ParenTest:
 		w.nest(func() { w.test(x.X) })
 	case *syntax.UnaryTest:
-		word, ok := x.X.(*syntax.Word)
-		if (x.Op == syntax.TsVarSet || x.Op == syntax.TsRefVar) && (!ok || !syntax.ValidName(plainText(word))) {
+		node, ok := x.X.(*syntax.Word)
+		if (x.Op == syntax.TsVarSet || x.Op == syntax.TsRefVar) && (!ok || !syntax.ValidName(plainText(node))) {
 			w.hazard(w.span(x), "a variable's name can hold a subscript that runs a command")
 		}
 		if ok && x.Op == syntax.TsFdTerm { // arithmetic in zsh
-			w.number(word)
+			w.number(node)
 			return
 		}
 		w.test(x.X)
 	case *syntax.BinaryTest:
 		for _, side := range []syntax.TestExpr{x.X, x.Y} {
-			if word, ok := side.(*syntax.Word); ok && HasWord("-eq -ne -lt -le -gt -ge", x.Op.String()) {
-				w.maybe(func() { w.number(word) })
+			if node, ok := side.(*syntax.Word); ok && word.List("-eq -ne -lt -le -gt -ge").Has(x.Op.String()) {
+				w.maybe(func() { w.number(node) })
 			} else {
 				w.test(side)
 			}
-			if word, ok := side.(*syntax.Word); ok {
-				w.checkPattern(word)
+			if node, ok := side.(*syntax.Word); ok {
+				w.checkPattern(node)
 			}
 		}
 	}
@@ -265,9 +267,9 @@ func (w *walker) test(x syntax.TestExpr) {
 
 // checkPattern finds code in the parentheses of a regular expression, which
 // the grammar takes for text.
-func (w *walker) checkPattern(word *syntax.Word) {
-	for i, part := range word.Parts {
-		if text := textAt(word.Parts, i); strings.Contains(text, "<(") || strings.Contains(text, ">(") || strings.Contains(text, "(#q") {
+func (w *walker) checkPattern(node *syntax.Word) {
+	for i, part := range node.Parts {
+		if text := textAt(node.Parts, i); strings.Contains(text, "<(") || strings.Contains(text, ">(") || strings.Contains(text, "(#q") {
 			w.hazard(w.span(part), "a shell may run the parentheses in this pattern")
 		}
 	}

@@ -5,6 +5,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A quoting says where text stands, which decides what is special in it.
@@ -20,7 +22,7 @@ const (
 // A field is a word in the making.
 type field struct {
 	value  value
-	exists bool // it has quotes or text, so it is a word even if empty
+	exists bool // it has quotes or text, so it is a node even if empty
 	splits bool
 	loose  bool // what it splits into may be any text
 	pipe   bool
@@ -41,7 +43,7 @@ func (f field) item() value {
 	if len(f.value) == 1 && (f.value[0].kind == digits || f.value[0].kind == names) {
 		return f.value
 	}
-	return f.word(Span{}).value()
+	return valueOf(f.word(Span{}))
 }
 
 // An expansion collects the fields of one word.
@@ -49,20 +51,20 @@ type expansion struct {
 	*walker
 	done    []field
 	current field
-	program bool // the word names the program, so zsh's reading would just fail
+	program bool // the node names the program, so zsh's reading would just fail
 }
 
 // fields expands the words of a command.
 func (w *walker) fields(words []*syntax.Word) []Word {
 	fields := make([]Word, 0, len(words))
-	for i, word := range words {
-		span := w.span(word)
-		if text, ok := simpleText(word); ok {
-			fields = append(fields, Literal(text))
+	for i, node := range words {
+		span := w.span(node)
+		if text, ok := simpleText(node); ok {
+			fields = append(fields, word.Literal(text))
 			fields[len(fields)-1].Span = span
 			continue
 		}
-		for _, f := range w.split(word, i == 0 && len(words) > 1) {
+		for _, f := range w.split(node, i == 0 && len(words) > 1) {
 			fields = append(fields, f.word(span))
 		}
 	}
@@ -70,11 +72,11 @@ func (w *walker) fields(words []*syntax.Word) []Word {
 }
 
 // simpleText returns the value of a word that has nothing to expand, as most have not.
-func simpleText(word *syntax.Word) (string, bool) {
-	if len(word.Parts) != 1 {
+func simpleText(node *syntax.Word) (string, bool) {
+	if len(node.Parts) != 1 {
 		return "", false
 	}
-	switch p := word.Parts[0].(type) {
+	switch p := node.Parts[0].(type) {
 	case *syntax.Lit:
 		return p.Value, p.Value != "" && !strings.ContainsAny(p.Value, `\*?[{~`)
 	case *syntax.SglQuoted:
@@ -86,22 +88,22 @@ func simpleText(word *syntax.Word) (string, bool) {
 	return "", false
 }
 
-func (w *walker) split(word *syntax.Word, program bool) []field {
+func (w *walker) split(node *syntax.Word, program bool) []field {
 	e := expansion{walker: w, program: program}
-	for _, word := range w.braces(word) {
-		e.parts(word.Parts, bare)
+	for _, node := range w.braces(node) {
+		e.parts(node.Parts, bare)
 		e.endField()
 	}
 	return e.done
 }
 
 // scalar expands a word that is neither split nor matched against files.
-func (w *walker) scalar(word *syntax.Word, q quoting) value {
-	if word == nil {
+func (w *walker) scalar(node *syntax.Word, q quoting) value {
+	if node == nil {
 		return nil
 	}
 	e := expansion{walker: w}
-	e.parts(word.Parts, q)
+	e.parts(node.Parts, q)
 	return e.current.value
 }
 

@@ -3,21 +3,10 @@ package shell
 import (
 	"slices"
 	"strings"
-)
 
-// FindValues returns how many values a primary or option of find takes.
-func FindValues(primary string) int {
-	const one = "-D -amin -anewer -atime -Bmin -Bnewer -Btime -cmin -cnewer -context -ctime -files0-from -flags -fls -fprint -fprint0 " +
-		"-fstype -gid -group -ilname -iname -inum -ipath -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mnewer -mtime " +
-		"-name -newer -path -perm -printf -regex -regextype -samefile -size -type -uid -used -user -wholename -xattrname -xtype"
-	switch {
-	case primary == "-fprintf":
-		return 2
-	case HasWord(one, primary) || len(primary) == len("-newerXY") && strings.HasPrefix(primary, "-newer"):
-		return 1
-	}
-	return 0
-}
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+)
 
 // find follows -exec and its kin.
 func (w *walker) find(c Command) {
@@ -26,12 +15,12 @@ func (w *walker) find(c Command) {
 		elsewhere bool
 	}
 	var actions []action
-	args := c.Args()
+	own, args := slices.Clip(c.Words[:1]), c.Args()
 	found := foundBy(args)
 	for i := 0; i < len(args); i++ {
-		if !args[i].IsLiteral() || !HasWord("-exec -execdir -ok -okdir", args[i].Text) {
-			end := min(i+1+FindValues(args[i].Text), len(args))
-			c.Own, i = append(c.Own, args[i:end]...), end-1
+		if !args[i].IsLiteral() || !word.List("-exec -execdir -ok -okdir").Has(args[i].Text) {
+			end := min(i+1+program.FindValues(args[i].Text), len(args))
+			own, i = append(own, args[i:end]...), end-1
 			continue
 		}
 		start, elsewhere := i+1, strings.HasSuffix(args[i].Text, "dir")
@@ -46,14 +35,16 @@ func (w *walker) find(c Command) {
 		}
 		actions = append(actions, action{replace(args[start:i], "{}", file, i < len(args) && args[i].Is("+")), elsewhere})
 	}
-	c.Wraps = len(actions) > 0
+	c.Wraps, c.Call = len(actions) > 0, program.First(own)
 	w.emit(c)
+	defer func(outer program.Style) { w.driver = outer }(w.driver)
+	w.driver = program.Find
 	for _, a := range actions {
 		w.subshell(func() {
 			if a.elsewhere {
 				w.chdir(found.word(Span{}))
 			}
-			w.inner(c, nil, a.words)
+			w.inner(c, a.words)
 		})
 	}
 }
@@ -65,11 +56,11 @@ func mayEndEarly(words []Word) bool {
 		return true
 	}
 	const near = 16 // keeps the check linear; a longer command is assumed to
-	for _, word := range words[1:min(len(words), near)] {
-		if word.Is(";") {
+	for _, arg := range words[1:min(len(words), near)] {
+		if arg.Is(";") {
 			return false
 		}
-		if word.Dash {
+		if arg.Dash {
 			return true
 		}
 	}
@@ -81,7 +72,7 @@ func foundBy(args []Word) value {
 	if slices.ContainsFunc(args, func(a Word) bool { return a.CouldBe("-files0-from") || a.CouldBe("-f") && a.Span == args[0].Span }) {
 		return value{{kind: anything}}
 	}
-	for len(args) > 0 && args[0].IsLiteral() && HasWord("-H -L -P -E -X -d -s -x", args[0].Text) {
+	for len(args) > 0 && args[0].IsLiteral() && word.List("-H -L -P -E -X -d -s -x").Has(args[0].Text) {
 		args = args[1:]
 	}
 	n := slices.IndexFunc(args, func(a Word) bool { return a.IsLiteral() && (a.Dash || a.Is("(") || a.Is("!")) })
@@ -89,7 +80,7 @@ func foundBy(args []Word) value {
 	case n == 0:
 		return value{{fixed, "."}, {kind: anything}}
 	case n == 1 && !args[0].Dash:
-		return append(args[0].value(), piece{kind: noDash})
+		return append(valueOf(args[0]), piece{kind: noDash})
 	case n > 0 && !slices.ContainsFunc(args[:n], func(a Word) bool { return a.Dash }):
 		return value{{kind: noDash}}
 	}
@@ -99,11 +90,12 @@ func foundBy(args []Word) value {
 // fd follows --exec and --exec-batch, which take the words up to a ";".
 func (w *walker) fd(c Command) {
 	var commands [][]Word
+	own := slices.Clip(c.Words[:1])
 	for args := c.Args(); len(args) > 0; {
 		flag := args[0]
 		args = args[1:]
-		if !flag.IsLiteral() || !HasWord("-x -X --exec --exec-batch", flag.Text) {
-			c.Own = append(c.Own, flag)
+		if !flag.IsLiteral() || !word.List("-x -X --exec --exec-batch").Has(flag.Text) {
+			own = append(own, flag)
 			continue
 		}
 		end := slices.IndexFunc(args, func(a Word) bool { return a.Is(";") })
@@ -117,13 +109,13 @@ func (w *walker) fd(c Command) {
 			w.hazard(flag.Span, "fd is given no command to run")
 		}
 		commands = append(commands, withFound(args[:end], flag))
-		// The catalog sees the flag, and so whether another flag took it as a value.
-		c.Own, args = append(c.Own, flag), args[min(end+1, len(args)):]
+		// The program table sees the flag, and so whether another flag took it as a value.
+		own, args = append(own, flag), args[min(end+1, len(args)):]
 	}
-	c.Wraps = len(commands) > 0
+	c.Wraps, c.Call = len(commands) > 0, program.First(own)
 	w.emit(c)
 	for _, words := range commands {
-		w.subshell(func() { w.inner(c, nil, words) })
+		w.subshell(func() { w.inner(c, words) })
 	}
 }
 

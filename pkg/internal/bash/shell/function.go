@@ -6,21 +6,23 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // setArguments sets $1, $2 and so on, or forgets them if they are not known.
 func (w *walker) setArguments(args []Word, known bool) {
-	const followed = 9
-	known = known && len(args) <= followed && !slices.ContainsFunc(args, func(a Word) bool { return a.Many })
+	known = known && !slices.ContainsFunc(args, func(a Word) bool { return a.Many })
 	if _, set := w.vars[positional]; !known && !set {
 		return
 	}
-	for i := range followed {
+	w.arguments = max(w.arguments, len(args), 9)
+	for i := 0; i < w.arguments && w.spend(1); i++ {
 		switch name := strconv.Itoa(i + 1); {
 		case !known:
 			w.set(name, unknown())
 		case i < len(args):
-			w.set(name, values{args[i].value()})
+			w.set(name, values{valueOf(args[i])})
 		default:
 			w.set(name, values{nil})
 		}
@@ -52,6 +54,9 @@ func (w *walker) declareFunction(d *syntax.FuncDecl) {
 		w.hazard(w.span(d), "this function has no single name")
 		return
 	}
+	if isForkBomb(d) {
+		w.script.ForkBomb = w.span(d)
+	}
 	if _, list := d.Body.Cmd.(*syntax.BinaryCmd); list {
 		// The parser takes all of `f() { a; } | b` for the body, and shells only the braces.
 		w.hazard(w.span(d), "a function that is defined in a pipeline or a list is not followed")
@@ -60,7 +65,7 @@ func (w *walker) declareFunction(d *syntax.FuncDecl) {
 	}
 	name := d.Name.Value
 	if strings.HasPrefix(name, "TRAP") || strings.HasPrefix(name, "command_not_found") || !isPlain(name) ||
-		HasWord("chpwd precmd preexec periodic zshexit zsh_directory_name exit let set eval exec unset shift : .", name) || isDeclaration(name) {
+		word.List("chpwd precmd preexec periodic zshexit zsh_directory_name exit let set eval exec unset shift : .").Has(name) || isDeclaration(name) {
 		w.hazard(w.span(d.Name), "a shell may call a function of this name by itself, or ignore it")
 	}
 	w.set(name+defined, values{nil})
@@ -72,6 +77,29 @@ func (w *walker) declareFunction(d *syntax.FuncDecl) {
 	}
 	f := &function{body: d.Body, frame: w.frame}
 	w.functions[name], w.declared = append(w.functions[name], f), append(w.declared, f)
+}
+
+// isForkBomb reports whether a function's body only starts it again, more than once
+// and without waiting.
+func isForkBomb(d *syntax.FuncDecl) bool {
+	body, calls, forks := d.Body, 0, false
+	for list, ok := body.Cmd.(*syntax.BinaryCmd); ok; list, ok = body.Cmd.(*syntax.BinaryCmd) {
+		body = list.X
+	}
+	for node := range syntax.Preorder(body) {
+		s, ok := node.(*syntax.Stmt)
+		if !ok {
+			continue
+		}
+		list, isList := s.Cmd.(*syntax.BinaryCmd)
+		forks = forks || s.Background || isList && list.Op == syntax.Pipe
+		if _, isCall := s.Cmd.(*syntax.CallExpr); isCall && programOf(s) != d.Name.Value {
+			return false
+		} else if isCall {
+			calls++
+		}
+	}
+	return calls > 1 && forks
 }
 
 func (w *walker) callFunction(f *function, c Command) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // output returns what is known of a command substitution's result. A few
@@ -34,6 +36,9 @@ func (w *walker) output(subst *syntax.CmdSubst) value {
 	command := spelling(last)
 	if command == "pwd" && last == subst.Stmts[0] && len(last.Redirs) == 0 {
 		return w.choose(cwd)
+	}
+	if programOf(last) == "mktemp" && !strings.Contains(command, "--dry-run") {
+		return value{{fixed, "/tmp/tmp."}, {kind: integer}} // wherever it really is, it is new
 	}
 	return value{{kind: outputKind(command)}}
 }
@@ -70,7 +75,7 @@ func outputKind(command string) kind {
 	case "pwd", "pwd -P", "git rev-parse --show-toplevel", "go env GOPATH", "go env GOROOT", "go env GOMODCACHE", "npm root", "npm root -g", "brew --prefix":
 		return noDash
 	}
-	if operands, ok := strings.CutPrefix(command, "seq "); ok && isDigits(strings.ReplaceAll(operands, " ", "")) {
+	if operands, ok := strings.CutPrefix(command, "seq "); ok && word.IsDigits(strings.ReplaceAll(operands, " ", "")) {
 		return digits
 	}
 	words := strings.Fields(command)
@@ -88,7 +93,7 @@ func outputKind(command string) kind {
 		(program == "git rev-list" || program == "git merge-base") && hasOnlyFlags(args, walks):
 		return names
 	case program == "git log" && hasOnlyFlags(args, walks+" "+hashes):
-		if i := slices.IndexFunc(args, func(a string) bool { return HasWord(hashes+" -n --", a) }); i >= 0 && HasWord(hashes, args[i]) {
+		if i := slices.IndexFunc(args, func(a string) bool { return word.List(hashes + " -n --").Has(a) }); i >= 0 && word.List(hashes).Has(args[i]) {
 			return names
 		}
 	}
@@ -97,12 +102,12 @@ func outputKind(command string) kind {
 
 // hasOnlyFlags reports whether all words are plain, and each flag among them is in
 // the list, where -# stands for a number.
-func hasOnlyFlags(words []string, flags string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool {
-		if word[0] == '-' && isDigits(word[1:]) {
-			word = "-#"
+func hasOnlyFlags(words []string, flags word.List) bool {
+	return !slices.ContainsFunc(words, func(text string) bool {
+		if text[0] == '-' && word.IsDigits(text[1:]) {
+			text = "-#"
 		}
-		return word == "\x00" || word[0] == '-' && !HasWord(flags, word)
+		return text == "\x00" || text[0] == '-' && !flags.Has(text)
 	})
 }
 
@@ -131,7 +136,7 @@ func (w *walker) records(c Command) value {
 
 // printed returns the text that the stage prints, if it is an echo or the cat
 // of a here-document, so that a shell after it can be followed.
-func (s *source) printed() *Word {
+func (s *source) printed() []Word {
 	if s == nil {
 		return nil
 	}
@@ -142,11 +147,11 @@ func (s *source) printed() *Word {
 		for len(args) > 1 && (args[0].Dash || strings.HasPrefix(args[0].Text, "%s")) {
 			args = args[1:]
 		}
-		text := join(args)
+		text := word.Join(args)
 		text.Text = strings.ReplaceAll(text.Text, `\n`, "\n")
-		return &text
+		return []Word{text}
 	case "cat":
-		return hereText(c)
+		return c.Call.Input
 	}
 	return nil
 }

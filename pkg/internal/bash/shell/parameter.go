@@ -21,7 +21,7 @@ func (e *expansion) parameter(p *syntax.ParamExp, next string, q quoting) {
 	switch {
 	case p.Length:
 		e.insert(value{{kind: integer}}, q)
-	case name == "@" && p.Exp == nil && p.Slice == nil && p.Repl == nil && !p.Excl && q != assigning && e.arguments(q):
+	case name == "@" && p.Exp == nil && p.Slice == nil && p.Repl == nil && !p.Excl && q != assigning && e.allArguments(q):
 	case name == "@" || name == "*" || p.Index != nil || p.Names != 0 || isArray:
 		v := value{{kind: anything}}
 		if name != "@" && name != "*" && p.Exp == nil && p.Slice == nil && p.Repl == nil && !p.Excl {
@@ -59,8 +59,8 @@ func isList(p *syntax.ParamExp) bool {
 	return p.Names != 0 || ok && (plainText(index) == "@" || plainText(index) == "*")
 }
 
-// arguments expands $@ and reports whether the arguments are known.
-func (e *expansion) arguments(q quoting) bool {
+// allArguments expands $@ and reports whether the arguments are known.
+func (e *expansion) allArguments(q quoting) bool {
 	count, ok := e.choose(positional).text()
 	n, err := strconv.Atoi(count)
 	if !ok || err != nil || q == inHereDocument {

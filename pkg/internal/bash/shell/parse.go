@@ -9,6 +9,8 @@ import (
 
 	"github.com/mattn/go-shellwords"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // The limits past which [Parse] returns a [LimitError].
@@ -41,18 +43,34 @@ const (
 	workLimit  = "expansions, calls and loops that can be followed"
 )
 
+// Parse analyses src, for a machine of which nothing is known.
+func Parse(src string) (*Script, error) { return Machine{}.Parse(src) }
+
+// A Machine is what is known of where a script will run.
+type Machine struct {
+	// Exists, if set, reports whether a directory is there, so that a cd to it cannot fail.
+	Exists func(dir Word) bool
+	// CdSucceeds says to take it that no cd fails.
+	CdSucceeds bool
+}
+
 // Parse analyses src. Its error is a [*SyntaxError] or a [*LimitError].
-func Parse(src string) (*Script, error) {
+func (m Machine) Parse(src string) (*Script, error) {
 	if len(src) > MaxBytes {
 		return nil, &LimitError{sizeLimit}
 	}
 	w := newWalker(src)
+	w.cds = chdirs{exists: m.Exists, sure: m.CdSucceeds}
 	if words, ok := plainWords(src); ok {
-		w.run(Command{Span: Span{words[0].Span.Start, words[len(words)-1].Span.End}, Words: words, Dirs: w.dirs()})
+		w.run(Command{Span: Span{Start: words[0].Span.Start, End: words[len(words)-1].Span.End}, Words: words, Dirs: w.dirs()})
 		return w.finish()
 	}
 	if err := w.source(src); err != nil {
 		return nil, err
+	}
+	if w.cds.dropped { // so add the readings that matter most
+		w.variables, w.cds = variables{}, chdirs{sure: true}
+		_ = w.source(src) // it has just been parsed
 	}
 	return w.finish()
 }
@@ -100,8 +118,8 @@ func plainWords(src string) ([]Word, bool) {
 	for i, text := range texts {
 		start := end + strings.Index(src[end:], text)
 		end = start + len(text)
-		words[i] = Literal(text)
-		words[i].Span = Span{start, end}
+		words[i] = word.Literal(text)
+		words[i].Span = Span{Start: start, End: end}
 	}
 	return words, true
 }

@@ -50,7 +50,7 @@ func (w *walker) choose(name string) value {
 	vs := w.get(name)
 	v := vs[0]
 	if len(vs) > 1 && w.readings.summarised {
-		v = vs.summary()
+		v = w.blur(vs)
 	} else if len(vs) > 1 {
 		v = vs[w.turn(name, len(vs))]
 	}

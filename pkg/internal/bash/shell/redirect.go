@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // redirections returns the enclosing redirections followed by list.
@@ -65,7 +67,7 @@ func opOf(op syntax.RedirOperator, target Word) Op {
 	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		return Here
 	case syntax.DplIn, syntax.DplOut:
-		if target.Is("-") || target.IsLiteral() && isDigits(strings.TrimSuffix(target.Text, "-")) {
+		if target.Is("-") || target.IsLiteral() && word.IsDigits(strings.TrimSuffix(target.Text, "-")) {
 			return Dup
 		}
 	}

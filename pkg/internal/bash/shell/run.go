@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // run records a command that the shell itself looks up, so it may be a function.
@@ -28,25 +31,25 @@ func (w *walker) run(c Command) {
 // builtin records a command that may change the shell's own state.
 func (w *walker) builtin(c Command) {
 	if len(c.Words) == 0 || !c.Words[0].IsLiteral() {
-		w.program(c)
+		w.external(c)
 		return
 	}
 	name, args := c.Words[0].Text, c.Args()
-	if len(c.Assigns) > 0 && HasWord(": . break continue eval exec exit export readonly return set shift times trap unset", name) {
+	if len(c.Assigns) > 0 && word.List(": . break continue eval exec exit export readonly return set shift times trap unset").Has(name) {
 		w.maybe(func() { w.export(c.Assigns) }) // a POSIX shell keeps these
 	}
 	switch name {
 	case "cd", "pushd", "popd":
 		w.cd(name, args)
 	case "read":
-		w.assignNames(Getopt{Flags: []string{"-d= -i= -n= -N= -p= -t= -u=", "-a= -A="}}, args)
+		w.assignNames(program.First(c.Words), unknown())
 	case "mapfile", "readarray":
-		w.assignNames(Getopt{Flags: []string{"-d= -n= -O= -s= -u= -C= -c="}}, args)
+		w.assignNames(program.First(c.Words), unknown())
 		if len(args) > 0 {
 			w.set(args[len(args)-1].Text+array, unknown())
 		}
 	case "unset":
-		w.assignNames(Getopt{}, args)
+		w.assignNames(program.First(c.Words), values{nil}.union(unknown()))
 		for _, arg := range args {
 			if w.isFunction(arg.Text) {
 				w.set(arg.Text+defined, unknown())
@@ -65,7 +68,7 @@ func (w *walker) builtin(c Command) {
 		w.emit(c)
 		w.within(c, func() {
 			w.maybe(func() { w.export(w.env) })
-			w.maybe(func() { w.nested(join(args)) })
+			w.maybe(func() { w.nested(word.Join(args)) })
 		})
 		return
 	case "trap":
@@ -76,50 +79,30 @@ func (w *walker) builtin(c Command) {
 		w.declare(c)
 		return
 	}
-	w.program(c)
+	w.external(c)
 }
 
-func (w *walker) cd(name string, args []Word) {
-	for len(args) > 0 && args[0].IsLiteral() && args[0].Dash && len(args[0].Text) > 1 {
-		args = args[1:]
+// assignNames gives values to the variables that a builtin's operands name, and to the
+// array that read -a names.
+func (w *walker) assignNames(call *program.Call, vs values) {
+	arrays := call.Values("-a -A")
+	for _, name := range arrays {
+		w.set(name.Text+array, unknown())
 	}
-	switch {
-	case len(args) == 0 && name == "cd":
-		w.moveTo(w.get("HOME"))
-	case len(args) == 0 || name == "popd" || args[0].Is("-") || strings.HasPrefix(args[0].Text, "+"):
-		w.moveTo(w.get(visited))
-	case len(args) > 1: // zsh replaces one with the other in $PWD
-		w.moveTo(w.get(cwd).union(values{{{kind: noDash}}}))
-	default:
-		w.chdir(args[0])
-	}
-}
-
-// assignNames gives unknown values to the variables that a builtin's operands
-// name, and to the arrays that the second list of its flags names.
-func (w *walker) assignNames(flags Getopt, args []Word) {
-	for arg := range flags.Scan(args) {
-		name := arg.Word
-		if arg.Kind == Flag {
-			if arg.List != 1 {
-				continue
-			}
-			name = arg.Value
-			w.set(name.Text+array, unknown())
-		}
+	for _, name := range append(arrays, call.Operands...) {
 		if !name.IsLiteral() || !syntax.ValidName(name.Text) {
 			w.hazard(name.Span, "a variable's name can hold a subscript that runs a command")
 			w.doubt()
 			continue
 		}
-		w.assign(name.Span, name.Text, unknown())
+		w.assign(name.Span, name.Text, vs)
 	}
 }
 
 // export makes an environment prefix visible to the script that it precedes.
 func (w *walker) export(assigns []Assign) {
 	for i, a := range assigns {
-		vs := values{a.Value.value()}
+		vs := values{valueOf(a.Value)}
 		if i > 0 && assigns[i-1].Name == a.Name {
 			vs = vs.union(w.get(a.Name))
 		}

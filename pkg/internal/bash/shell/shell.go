@@ -16,8 +16,10 @@
 package shell
 
 import (
-	"path"
 	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A Script is everything that a piece of shell text could do.
@@ -28,19 +30,30 @@ type Script struct {
 
 	// Inherited names the variables whose values it takes from the environment.
 	Inherited []string
+	// MayFail holds each cd after which commands are also listed as if it had failed.
+	MayFail []Span
+	// Blurred reports that the text spells out more values than could be followed, so
+	// that some words are unknown which need not be.
+	Blurred bool
+	// ForkBomb is a function that does nothing but start copies of itself, if there is one.
+	ForkBomb Span
 }
 
-// A Span is a range of bytes in [Script.Source]. Within a nested script that
-// quoting has changed, it is the range of that whole script.
-type Span struct{ Start, End int }
+type (
+	// A Word is what is known of one argument.
+	Word = word.Word
+	// A Span is a range of bytes in [Script.Source].
+	Span = word.Span
+)
 
 // Text returns the source that span covers.
 func (s *Script) Text(span Span) string { return s.Source[span.Start:span.End] }
 
 // A Hazard is a construct that could run code that [Script.Commands] lacks.
 type Hazard struct {
-	Span   Span
-	Reason string
+	Span     Span
+	Reason   string
+	Launched bool // as for a [Command]
 }
 
 // A Command is one simple command.
@@ -55,6 +68,9 @@ type Command struct {
 	// made of assignments and redirections, and is just "[[" or "((" for those.
 	Words []Word
 
+	// Call is what the program table makes of Words. It is never nil.
+	Call *program.Call
+
 	// Redirects includes those of enclosing groups and wrappers.
 	Redirects []Redirect
 
@@ -66,30 +82,53 @@ type Command struct {
 	// wrapper such as env, xargs or bash -c, or calls one of the script's functions.
 	Wraps bool
 
-	// Own holds, if Wraps is set, the arguments that are the wrapper's alone.
-	Own []Word
-
 	// Function reports that the program is certainly one of the script's functions.
 	Function bool
 
 	// Via names the wrappers that run this command, outermost first.
 	Via []string
+
+	// Launched reports that one of them is a launcher, and Where is the place it runs in.
+	Launched bool
+	Where    program.Where
+
+	// Driver is the style of the wrapper that hands it paths: find, fd, xargs or parallel.
+	Driver program.Style
+
+	// Captured reports that it runs within a substitution, which takes its output.
+	Captured bool
+
+	sources int // see [Script.Sources]
+}
+
+// Sources returns the commands whose output could reach the one at index i, through
+// a pipe or a substitution.
+func (s *Script) Sources(i int) []Command { return s.Commands[i-s.Commands[i].sources : i] }
+
+// Sets returns the variables that the command's operands set for what it runs.
+func (c Command) Sets() []Assign {
+	var assigns []Assign
+	for _, arg := range c.Call.Assigns {
+		name, _, _ := strings.Cut(arg.Text, "=")
+		assigns = append(assigns, Assign{arg.Span, name, arg.From(len(name) + 1), true})
+	}
+	return assigns
 }
 
 // Name returns the program's name without its directory, or "" if there is no
 // program or its name is not known.
 func (c Command) Name() string {
-	if len(c.Words) == 0 || c.Words[0].Dynamic || c.Words[0].Glob || c.Words[0].Text == "" {
+	if len(c.Words) == 0 {
 		return ""
 	}
-	return path.Base(c.Words[0].Text)
+	return program.BaseName(c.Words[0])
 }
 
 // Args returns the words after the program.
 func (c Command) Args() []Word { return c.Words[min(1, len(c.Words)):] }
 
 // String returns the command's words, joined by spaces and not quoted.
-func (c Command) String() string { return join(c.Words).String() }
+func (c Command) String() string { return word.Join(c.Words).String() }
 
 // An Assign gives a variable a value.
 type Assign struct {
@@ -133,10 +172,10 @@ func Quote(s string) string {
 // Join returns the command line that stands for exactly these words.
 func Join(words []string) string {
 	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Quote(word)
-		if i == 0 && quoted[i] == word && strings.Contains(word, "=") {
-			quoted[i] = "'" + word + "'" // or it would be an assignment
+	for i, text := range words {
+		quoted[i] = Quote(text)
+		if i == 0 && quoted[i] == text && strings.Contains(text, "=") {
+			quoted[i] = "'" + text + "'" // or it would be an assignment
 		}
 	}
 	return strings.Join(quoted, " ")

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 func mustParse(t *testing.T, src string) *Script {
@@ -97,7 +99,7 @@ func TestDirs(t *testing.T) {
 		{`cd "$x" && a`, `${_}`},
 	} {
 		commands := mustParse(t, tt.src).Commands
-		if got := join(commands[len(commands)-1].Dirs).String(); got != tt.want {
+		if got := word.Join(commands[len(commands)-1].Dirs).String(); got != tt.want {
 			t.Errorf("Parse(%q): the last command runs in %s, want %s", tt.src, got, tt.want)
 		}
 	}
@@ -110,15 +112,15 @@ func TestWords(t *testing.T) {
 	}{
 		{`'*'`, Word{Text: "*"}},
 		{`*.go`, Word{Pattern: "*.go", Glob: true, Many: true, Dash: true}},
-		{`"$HOME"/.ssh/*`, Word{Root: Home, Text: "/.ssh/", Pattern: "/.ssh/*", Glob: true, Many: true}},
-		{`~root/x`, Word{Root: Home, User: "root", Text: "/x"}},
+		{`"$HOME"/.ssh/*`, Word{Root: word.Home, Text: "/.ssh/", Pattern: "/.ssh/*", Glob: true, Many: true}},
+		{`~root/x`, Word{Root: word.Home, User: "root", Text: "/x"}},
 		{`"~"`, Word{Text: "~"}},
 		{`"a/$x.b"`, Word{Text: "a/", Pattern: "a/*.b", Dynamic: true}},
 		{`a/$x`, Word{Text: "a/", Pattern: "a/*", Dynamic: true, Many: true, Splits: true, Dash: true}},
 		{`"1,$((2))p"`, Word{Text: "1,", Pattern: "1,*p", Dynamic: true, Numeric: true}},
 	} {
 		got := mustParse(t, "a "+tt.src).Commands[0].Words[1]
-		if got.Span, got.shown = (Span{}), ""; got != tt.want {
+		if got.Span, got.Shown = (Span{}), ""; got != tt.want {
 			t.Errorf("%s\n got %#v\nwant %#v", tt.src, got, tt.want)
 		}
 	}
@@ -165,9 +167,9 @@ func TestPlainWordsAgreeWithTheGrammar(t *testing.T) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		t.Fatal(err)
 	}
-	word := rapid.OneOf(rapid.StringMatching(`[-a-cA1_./,:=+@%]{1,5}`), rapid.SampledFrom(strings.Fields("time if elif in let export coproc env cd eval")))
+	plain := rapid.OneOf(rapid.StringMatching(`[-a-cA1_./,:=+@%]{1,5}`), rapid.SampledFrom(strings.Fields("time if elif in let export coproc env cd eval")))
 	rapid.Check(t, func(t *rapid.T) {
-		src := strings.Join(rapid.SliceOfN(word, 1, 4).Draw(t, "words"), rapid.StringMatching(` {1,2}`).Draw(t, "gap"))
+		src := strings.Join(rapid.SliceOfN(plain, 1, 4).Draw(t, "words"), rapid.StringMatching(` {1,2}`).Draw(t, "gap"))
 		if _, ok := plainWords(src); !ok {
 			return
 		}
@@ -175,6 +177,7 @@ func TestPlainWordsAgreeWithTheGrammar(t *testing.T) {
 		if err := w.source(src); err != nil {
 			t.Fatalf("%q is plain, but: %v", src, err)
 		}
+		w.script.MayFail = nil // no command follows
 		if plain, _ := Parse(src); !reflect.DeepEqual(plain, w.script) {
 			t.Fatalf("%q\n  plain %+v\ngrammar %+v", src, plain, w.script)
 		}
@@ -193,43 +196,6 @@ func TestQuoteAndSplit(t *testing.T) {
 	for _, s := range []string{"a | b", "a; b", "'a"} {
 		if got, err := Split(s); err == nil {
 			t.Errorf("Split(%q) = %q, want an error", s, got)
-		}
-	}
-}
-
-func TestGetopt(t *testing.T) {
-	flags := []string{"-a -# -k= -i[=] -name= --key= --color[=] --pair=="}
-	for _, tt := range []struct {
-		getopt    Getopt
-		src, want string
-	}{
-		{Getopt{}, "-ak1 x -k -a -i y -iz", "-a -k=1 x -k=-a -i y -i=z"},
-		{Getopt{}, "--key v --color x --color=y --pair 1 2 z", "--key=v --color x --color=y --pair=1 z"},
-		{Getopt{}, "-20 -name n - -- -a", "-#=20 -name=n - -a"},
-		{Getopt{}, "-z --ke v", "-z! --ke! v"},
-		{Getopt{}, `"$x" "a$x" "--key=$x" "-k$x" -k $x *`, "? a${_} --key=${_} -k ? -k=${_} ? ?"},
-		{Getopt{Abbreviate: true}, "--ke v", "--key=v"},
-		{Getopt{InOrder: true}, `-a x -z "$x"`, "-a x -z ${_}"},
-		{Getopt{SingleDash: true}, "--name n -ak", "-name=n -ak!"},
-	} {
-		var got []string
-		tt.getopt.Flags = flags
-		for arg := range tt.getopt.Scan(mustParse(t, "p "+tt.src).Commands[0].Args()) {
-			switch {
-			case arg.Kind == Operand:
-				got = append(got, arg.Word.String())
-			case arg.Kind == Unsure:
-				got = append(got, "?")
-			case arg.List < 0:
-				got = append(got, arg.Name+"!")
-			case arg.HasValue:
-				got = append(got, arg.Name+"="+arg.Value.String())
-			default:
-				got = append(got, arg.Name)
-			}
-		}
-		if strings.Join(got, " ") != tt.want {
-			t.Errorf("%s\n got %s\nwant %s", tt.src, strings.Join(got, " "), tt.want)
 		}
 	}
 }

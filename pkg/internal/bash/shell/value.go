@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A value is text of which some pieces may be unknown.
@@ -58,13 +60,13 @@ func (v value) size() int {
 // isNumber reports whether arithmetic on v evaluates no name, and so no subscript.
 func (v value) isNumber() bool {
 	return !slices.ContainsFunc(v, func(p piece) bool {
-		return p.kind != integer && p.kind != digits && (p.kind != fixed || !isNumeral(p.text))
+		return p.kind != integer && p.kind != digits && (p.kind != fixed || !word.IsNumeral(p.text))
 	})
 }
 
 func (v value) isInteger() bool {
 	s, ok := v.text()
-	return ok && isDigits(strings.TrimPrefix(s, "-")) || len(v) == 1 && v[0].kind == integer
+	return ok && word.IsDigits(strings.TrimPrefix(s, "-")) || len(v) == 1 && v[0].kind == integer
 }
 
 // mayLeadWithDash reports whether v could start with a dash.
@@ -99,7 +101,7 @@ func (v value) word(span Span) Word {
 			if !w.Glob && !w.Dynamic {
 				text.WriteString(p.text)
 			}
-			pattern.WriteString(escapeGlob(p.text))
+			pattern.WriteString(word.EscapeGlob(p.text))
 			shown.WriteString(p.text)
 			w.Numeric = w.Numeric && !strings.Contains(p.text, "${")
 			continue
@@ -108,10 +110,10 @@ func (v value) word(span Span) Word {
 			pattern.WriteString(strings.ReplaceAll(p.text, "[!", "[^"))
 			shown.WriteString(p.text)
 		case p.kind == homeDir && shown.Len() == 0:
-			w.Root, w.User = Home, p.text
+			w.Root, w.User = word.Home, p.text
 			shown.WriteString("$HOME")
 		case p.kind == startDir && shown.Len() == 0:
-			w.Root = Start
+			w.Root = word.Start
 			shown.WriteString("$PWD")
 		case p.kind == homeDir:
 			w.Dynamic = true
@@ -120,22 +122,50 @@ func (v value) word(span Span) Word {
 		default:
 			w.Dynamic = true
 			pattern.WriteByte('*')
-			shown.WriteString(placeholder)
+			shown.WriteString(word.Placeholder)
 		}
 		w.Numeric = w.Numeric && p.kind == integer
 	}
-	if w.Text, w.shown = text.String(), shown.String(); w.Glob || w.Dynamic {
+	if w.Text, w.Shown = text.String(), shown.String(); w.Glob || w.Dynamic {
 		w.Pattern = pattern.String()
 	}
 	return w
+}
+
+// valueOf turns a word back into what a variable that is given it would hold.
+func valueOf(w Word) value {
+	var v value
+	switch w.Root {
+	case word.Home:
+		v = value{{homeDir, w.User}}
+	case word.Start:
+		v = value{{kind: startDir}}
+	}
+	switch {
+	case w.Number && !w.Dash && w.Dynamic && !w.Numeric:
+		return value{{kind: digits}}
+	case w.Splits && w.Dash:
+		return value{{kind: anything}}
+	case w.Splits:
+		return value{{kind: noDash}}
+	case w.Numeric && w.Pattern == "*":
+		return value{{kind: integer}}
+	case w.Dynamic && w.Text == "" && w.Root == word.NoRoot && !w.Dash:
+		return value{{kind: noDash}}
+	case w.Dynamic:
+		return append(v, piece{fixed, w.Text}, piece{kind: anything})
+	case w.Glob:
+		return append(v, piece{fixed, w.Text}, piece{matched, strings.TrimPrefix(w.Pattern, word.EscapeGlob(w.Text))})
+	}
+	return append(v, piece{fixed, w.Text})
 }
 
 // values lists all that a variable could hold. It is never empty.
 type values []value
 
 const (
-	maxValues    = 64       // of one variable, and readings of one command
-	maxValueSize = 16 << 10 // bytes, so that x=$x$x cannot fill memory
+	maxValues    = 256      // of one variable, and readings of one command
+	maxValueSize = 64 << 10 // bytes, so that x=$x$x cannot fill memory
 )
 
 func unknown() values { return values{{{kind: anything}}} }
@@ -144,11 +174,8 @@ func unknown() values { return values{{{kind: anything}}} }
 func (vs values) union(more values) values {
 	vs = slices.Clip(vs)
 	for _, v := range more {
-		if !vs.covers(v) {
+		if len(vs) > maxValues || !vs.covers(v) { // a longer list is about to be summed up
 			vs = append(vs, v)
-		}
-		if len(vs) > maxValues {
-			vs = values{vs.summary()}
 		}
 	}
 	return vs
@@ -172,9 +199,3 @@ func (vs values) summary() value {
 	}
 	return value{{kind: anything}}
 }
-
-func isNumeral(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return (r < '0' || r > '9') && r != '+' && r != '-' && r != '.' && r != ' ' })
-}
-
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

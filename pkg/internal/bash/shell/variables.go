@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // variables follows what each variable could hold.
@@ -56,14 +58,26 @@ func initial(name string) values {
 }
 
 func (w *walker) set(name string, vs values) {
-	if slices.ContainsFunc(vs, func(v value) bool { return v.size() > maxValueSize }) {
-		vs = values{vs.summary()}
-	}
 	if w.vars == nil {
 		w.vars = make(map[string]values)
 	}
 	w.log = append(w.log, change{name, w.vars[name]})
-	w.vars[name] = vs
+	w.vars[name] = w.bounded(vs)
+}
+
+// bounded replaces too many values, or too long a one, with their summary.
+func (w *walker) bounded(vs values) values {
+	if len(vs) <= maxValues && !slices.ContainsFunc(vs, func(v value) bool { return v.size() > maxValueSize }) {
+		return vs
+	}
+	return values{w.blur(vs)}
+}
+
+// blur returns the summary of vs, and notes if that loses more than the value of a number.
+func (w *walker) blur(vs values) value {
+	summary := vs.summary()
+	w.script.Blurred = w.script.Blurred || summary[0].kind != integer
+	return summary
 }
 
 // assign is set for a name that the script chose.
@@ -95,6 +109,11 @@ func isPassThrough(pager value) bool {
 func (w *walker) maybe(f func()) {
 	mark := len(w.log)
 	f()
+	w.merge(mark)
+}
+
+// merge gives back to each variable the values that it has had since mark.
+func (w *walker) merge(mark int) {
 	for _, c := range w.log[mark:] {
 		old := c.old
 		if old == nil {
@@ -103,9 +122,10 @@ func (w *walker) maybe(f func()) {
 		if !w.spend(1 + len(old)*len(w.vars[c.name])/32) {
 			return
 		}
-		w.vars[c.name] = w.vars[c.name].union(old)
-		if c.name == cwd || c.name == visited {
-			w.vars[c.name] = fewDirs(w.vars[c.name])
+		if all := w.vars[c.name].union(old); word.List(". .. PWD OLDPWD").Has(c.name) {
+			w.vars[c.name] = w.fewDirs(all)
+		} else {
+			w.vars[c.name] = w.bounded(all)
 		}
 	}
 }
@@ -138,7 +158,11 @@ func (w *walker) loop(body func()) {
 	commands, hazards := len(w.script.Commands), len(w.script.Hazards)
 	for pass := 0; w.err == nil; pass++ {
 		mark := len(w.log)
-		w.maybe(func() { w.nest(body) })
+		w.nest(body)
+		if !slices.ContainsFunc(w.script.Commands[commands:], leavesEarly) {
+			w.forgetVisits(mark)
+		}
+		w.merge(mark)
 		if w.settle(w.log[mark:], pass) {
 			return
 		}
@@ -181,47 +205,9 @@ func (w *walker) doubt() {
 	}
 }
 
-func (w *walker) dirs() []Word {
-	if _, moved := w.vars[cwd]; !moved {
-		return w.start[:]
-	}
-	dirs := make([]Word, len(w.vars[cwd]))
-	for i, dir := range w.vars[cwd] {
-		dirs[i] = dir.word(Span{})
-	}
-	return dirs
-}
-
-func (w *walker) moveTo(dirs values) {
-	w.spend(16 * len(dirs))
-	old := w.get(cwd)
-	w.set(visited, fewDirs(w.get(visited).union(old)))
-	w.set("OLDPWD", old)
-	dirs = fewDirs(dirs)
-	w.set(cwd, dirs)
-	w.set("PWD", dirs)
-}
-
-// fewDirs shortens a list that each cd which may fail doubles. Its ends are
-// the directories reached if all succeed and if all fail.
-func fewDirs(dirs values) values {
-	if len(dirs) <= maxValues/4 {
-		return dirs
-	}
-	return slices.Concat(dirs[:4], dirs[len(dirs)-4:], values{{{kind: noDash}}})
-}
-
-func (w *walker) chdir(target Word) {
-	var dirs values
-	for _, dir := range w.get(cwd) {
-		dirs = dirs.union(values{inDir(dir, target)})
-	}
-	w.moveTo(dirs)
-}
-
 // isVolatile reports whether a shell changes the variable by itself.
 func isVolatile(name string) bool {
-	return HasWord("_ REPLY reply MATCH match OPTARG MAPFILE PIPESTATUS pipestatus status FUNCNAME GROUPS DIRSTACK USERNAME", name)
+	return word.List("_ REPLY reply MATCH match OPTARG MAPFILE PIPESTATUS pipestatus status FUNCNAME GROUPS DIRSTACK USERNAME").Has(name)
 }
 
 // isSpecial reports whether a plain assignment to the variable can make later
@@ -252,5 +238,5 @@ func isSpecial(name string) bool {
 			return true
 		}
 	}
-	return HasWord(shells, name) || HasWord(integers, name) || HasWord(programs, name)
+	return word.List(shells).Has(name) || word.List(integers).Has(name) || word.List(programs).Has(name)
 }

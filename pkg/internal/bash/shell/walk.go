@@ -1,9 +1,13 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A walker visits the statements of a script in the order they would run.
@@ -14,10 +18,14 @@ type walker struct {
 
 	functions map[string][]*function
 	declared  []*function
+	arguments int        // the most that a function or a script has been given
 	redirects []Redirect // of the enclosing groups
 	upstream  *source    // the stage of a pipeline whose output the current one reads
 	readings  readings
 	start     [1]Word // the Dirs of every command before a cd
+
+	cds chdirs
+	fed int // one more than the index of the first command that feeds the current one, or 0
 
 	depth int
 	fuel  int // work left, so that time stays linear in the script's length
@@ -33,15 +41,18 @@ type frame struct {
 
 	substituting bool // within a command substitution
 
-	env []Assign
-	via []string
+	env      []Assign
+	via      []string
+	launched bool
+	where    program.Where
+	driver   program.Style
 }
 
 func newWalker(src string) *walker {
 	return &walker{
 		script: &Script{Source: src},
 		frame:  frame{src: src},
-		start:  [1]Word{{Root: Start, shown: "$PWD"}},
+		start:  [1]Word{{Root: word.Start, Shown: "$PWD"}},
 		fuel:   200_000 + 4*len(src),
 	}
 }
@@ -82,11 +93,11 @@ func (w *walker) offsets(start, end int) Span {
 		return *w.whole
 	}
 	start = min(start, len(w.src))
-	return Span{w.base + start, w.base + min(max(start, end), len(w.src))}
+	return Span{Start: w.base + start, End: w.base + min(max(start, end), len(w.src))}
 }
 
 func (w *walker) hazard(span Span, reason string) {
-	w.script.Hazards = append(w.script.Hazards, Hazard{span, reason})
+	w.script.Hazards = append(w.script.Hazards, Hazard{span, reason, w.launched})
 }
 
 // bashOnly notes syntax that a POSIX sh would read as something else.
@@ -107,7 +118,10 @@ func (w *walker) stmt(s *syntax.Stmt) {
 	case s.Background:
 		w.subshell(func() { w.succeeding(s) })
 	case isChdir(s):
-		w.maybe(func() { w.succeeding(s) })
+		mark := len(w.log)
+		if w.succeeding(s); w.mayFail(s) {
+			w.merge(mark)
+		}
 	default:
 		w.succeeding(s)
 	}
@@ -214,6 +228,7 @@ func links(c *syntax.BinaryCmd, a, b syntax.BinCmdOperator) []link {
 
 func (w *walker) pipeline(c *syntax.BinaryCmd) {
 	stages, before := links(c, syntax.Pipe, syntax.PipeAll), 0
+	outer, first := w.fed, len(w.script.Commands)
 	for i, stage := range stages {
 		w.upstream = nil
 		if i > 0 && stage.op == syntax.Pipe && programOf(stages[i-1].stmt) != "" && len(w.script.Commands) > before {
@@ -226,24 +241,26 @@ func (w *walker) pipeline(c *syntax.BinaryCmd) {
 		}
 		before = len(w.script.Commands)
 		scope(func() { w.stmt(stage.stmt) })
+		w.fed = cmp.Or(outer, first+1)
 	}
-	w.upstream = nil
+	w.upstream, w.fed = nil, outer
 }
 
 // andOr walks a list joined by && and ||. Within a run of one operator, a
 // statement runs only if all before it did.
 func (w *walker) andOr(c *syntax.BinaryCmd) {
 	list := links(c, syntax.AndStmt, syntax.OrStmt)
-	switch first := list[0].stmt; {
-	case isChdir(first) && list[1].op == syntax.AndStmt:
-		list[0].op = syntax.AndStmt
-	case isChdir(first) && !first.Negated && programOf(list[1].stmt) == "exit":
+	first, mark, mayFail := list[0].stmt, len(w.log), false
+	switch sure := isChdir(first) && !first.Negated; {
+	case sure && list[1].op == syntax.AndStmt:
 		w.succeeding(first)
-		list = list[1:]
+		mayFail = w.mayFail(first)
+	case sure && programOf(list[1].stmt) == "exit":
+		w.succeeding(first)
 	default:
 		w.stmt(first)
-		list = list[1:]
 	}
+	list = list[1:]
 	for len(list) > 0 {
 		w.maybe(func() {
 			for op := list[0].op; len(list) > 0 && list[0].op == op; list = list[1:] {
@@ -254,6 +271,10 @@ func (w *walker) andOr(c *syntax.BinaryCmd) {
 				}
 			}
 		})
+		if mayFail {
+			w.merge(mark)
+			mayFail = false
+		}
 	}
 }
 
@@ -283,7 +304,7 @@ func (w *walker) forClause(c *syntax.ForClause) {
 		w.arithmetic(head.Init)
 		w.loop(func() { w.arithmetic(head.Cond); w.maybe(func() { w.stmts(c.Do) }); w.arithmetic(head.Post) })
 	case *syntax.WordIter:
-		items := w.items(head.Items)
+		items := w.bounded(w.items(head.Items))
 		if items == nil || c.Select {
 			items = items.union(unknown())
 		}
@@ -302,16 +323,11 @@ func programOf(s *syntax.Stmt) string {
 	return ""
 }
 
-func plainText(word *syntax.Word) string {
-	if len(word.Parts) == 1 {
-		if lit, ok := word.Parts[0].(*syntax.Lit); ok {
+func plainText(node *syntax.Word) string {
+	if len(node.Parts) == 1 {
+		if lit, ok := node.Parts[0].(*syntax.Lit); ok {
 			return lit.Value
 		}
 	}
 	return ""
-}
-
-func isChdir(s *syntax.Stmt) bool {
-	name := programOf(s)
-	return name == "cd" || name == "pushd"
 }

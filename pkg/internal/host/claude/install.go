@@ -103,12 +103,6 @@ func (h Host) statusLineEdit(t host.Target, settings string) host.Edit {
 	})
 }
 
-// Controls implements host.Installer.
-func (Host) Controls(env host.Env) []string {
-	dir := configDir(env)
-	return []string{filepath.Join(dir, "settings.json"), filepath.Join(dir, "commands", "pmode.md"), stateFile(env)}
-}
-
 // Advice implements host.Installer.
 func (Host) Advice(t host.Target) []string {
 	advice := []string{"Restart Claude Code if it is running. There, `/pmode` lists the commands, and `/pmode plan TEXT` starts a plan."}

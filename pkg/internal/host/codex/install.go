@@ -52,11 +52,6 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	return []host.Edit{hooks.Edit(h, hooksFile(dir)), serverEdit(configFile(dir), t.Server())}
 }
 
-// Controls implements host.Installer.
-func (Host) Controls(env host.Env) []string {
-	return []string{hooksFile(configDir(env)), configFile(configDir(env))}
-}
-
 // Advice implements host.Installer.
 func (Host) Advice(t host.Target) []string {
 	advice := []string{"Codex silently skips a hook until you trust it, so nothing is enforced yet: " + trustHooks + "."}

@@ -50,12 +50,6 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	return []host.Edit{hooks.Edit(h, settings), server.Edit(settings), host.OwnFile(commandFile(dir), "/pmode command", []byte(slashCommand))}
 }
 
-// Controls implements host.Installer.
-func (Host) Controls(env host.Env) []string {
-	dir := configDir(env)
-	return []string{settingsFile(dir), commandFile(dir), filepath.Join(dir, "trustedFolders.json")}
-}
-
 // Advice implements host.Installer.
 func (Host) Advice(host.Target) []string {
 	return []string{

@@ -27,12 +27,6 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	return []host.Edit{shim.Edit(h, t, "plugin", plugin, pluginFile(configDir(t.Env)), pluginFile(filepath.Join(t.Project, ".opencode")))}
 }
 
-// Controls implements host.Installer.
-func (Host) Controls(env host.Env) []string {
-	dir := configDir(env)
-	return []string{pluginFile(dir), filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")}
-}
-
 // Advice implements host.Installer.
 func (Host) Advice(host.Target) []string {
 	return []string{

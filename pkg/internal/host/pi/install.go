@@ -29,11 +29,6 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	return []host.Edit{shim.Edit(h, t, "extension", extension, extensionFile(agentDir(t.Env)), extensionFile(filepath.Join(t.Project, ".pi")))}
 }
 
-// Controls implements host.Installer.
-func (Host) Controls(env host.Env) []string {
-	return []string{extensionFile(agentDir(env)), filepath.Join(agentDir(env), "settings.json")}
-}
-
 // Advice implements host.Installer.
 func (h Host) Advice(t host.Target) []string {
 	advice := []string{"Start pi, or run /reload in it. Shift+Tab cycles through the modes."}

@@ -3,7 +3,9 @@ package gate
 import (
 	"testing"
 
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/mode"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 )
 
 func TestPrivateReads(t *testing.T) {
@@ -43,6 +45,7 @@ func TestLiftableBlocks(t *testing.T) {
 		}},
 	} {
 		g := newGate(tt.mode, Policy{DeniedPaths: globs("./vault")})
+		g.Files.Hosts = []harddeny.Host{{Programs: "claude", Settings: ".claude/settings.json .codex/hooks.json", Unhooked: []program.Use{{Flags: "--bare"}}}}
 		for _, s := range tt.calls {
 			if d := g.Decide(parse(s)); d.Outcome != Block || d.Liftable != tt.liftable {
 				t.Errorf("%s mode, %s: %s, liftable is %t", tt.mode, s, d.Outcome, d.Liftable)

@@ -52,6 +52,8 @@ type Gate struct {
 	// Resolve follows the symbolic links in an absolute path, as far as it exists.
 	// If it is nil, paths are taken as written. It is often given the same path twice.
 	Resolve func(abs string) string
+	// IsDir reports whether a directory exists, so that a cd to it cannot fail. It may be nil.
+	IsDir func(abs string) bool
 	// Review judges a call in auto mode. It is nil when no reviewer is set.
 	Review func(call.Call) Decision
 

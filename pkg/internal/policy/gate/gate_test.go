@@ -231,6 +231,55 @@ func TestReasonsNameThePart(t *testing.T) {
 	}
 }
 
+func TestReasonsNameTheCause(t *testing.T) {
+	g := newGate(mode.Default, Policy{SecretPaths: globs("~/.ssh/id_*")})
+	g.Files.State = home + "/.local/state/pmode"
+	for s, want := range map[string]string{
+		"go test -run X ./...":                   "go test builds or runs the project's code",
+		"npm --new test":                         "npm test runs the project's scripts",
+		"python3 -W x a.py":                      "python3 runs Python code",
+		"sort --new a":                           "sort --new is not a flag",
+		"rm -rf ~":                               "a home directory (mass deletion)",
+		"cd web && ls; cd ..; grep -rn TODO .":   "~/.ssh/id_*, if `cd web` fails",
+		"for f in {a..z}{a..z}; do cat $f; done": "more values than the guard can follow",
+	} {
+		if got := g.Decide(parse(s)).Reason; !strings.Contains(got, want) {
+			t.Errorf("%s: reason %q lacks %q", s, got, want)
+		}
+	}
+}
+
+func TestCdToADirectoryThatExists(t *testing.T) {
+	g := newGate(mode.Auto, Policy{SecretPaths: globs("~/.ssh/id_*")})
+	g.IsDir = func(abs string) bool { return abs == root || abs == root+"/web" || abs == root+"/api" }
+	expect(t, g, Allow, KindReadOnly, "cd web && ls; cd ..; grep -rn TODO .", "for d in web api; do cd $d; ls; cd ..; done; grep -r x .")
+	expect(t, g, Ask, KindAskRule, "cd gone; cd ..; grep -r x .", "mv web old; cd web; cd ..; grep -r x .")
+}
+
+func TestPrintingCredentialsAsks(t *testing.T) {
+	g := newGate(mode.Auto, Policy{SecretPaths: globs("~/.aws/credentials"), Allow: list("bash(gh *)", "bash(gcloud auth print-access-token *)")})
+	expect(t, g, Ask, KindAskRule,
+		"kubectl get secret db -o yaml", "kubectl -n a get secrets -ojson | jq .", `echo "$(gh auth token)"`, "terraform output -json",
+		"pnpm config get //registry.npmjs.org/:_authToken", "security dump-keychain -d", "aws secretsmanager get-secret-value --secret-id a",
+		"gh api -X GET rate_limit -F q=@/home/dev/.aws/credentials", "aws ec2 describe-vpcs --cli-input-json file://~/.aws/credentials",
+	)
+	expect(t, g, Allow, KindReadOnly, "kubectl get secrets", "kubectl get pod secret-a -o yaml", "terraform output -raw vpc_id", "npm config get registry")
+	expect(t, g, Allow, KindAuto, "aws ecr get-login-password | docker login --password-stdin", "GH_TOKEN=$(gh auth token) make")
+	expect(t, g, Allow, KindAllowRule, "gcloud auth print-access-token")
+}
+
+func TestTryOnlyReads(t *testing.T) {
+	g := newGate(mode.Plan, Policy{Deny: list("bash(make deploy *)")})
+	g.Files.Binaries = []string{"/opt/pmode"}
+	expect(t, g, Allow, KindReadOnly, "pmode try -- go test ./...", "cd src && /opt/pmode try -c 'npm test > log' | tail")
+	expect(t, g, Block, KindPlan,
+		"pmode try -- ls > out", "pmode try -- echo $(touch x)", "cd .. && pmode try -- ls", `cd "$d"; pmode try -- ls`, "pmode -C /tmp try -- ls",
+		"cd keys && pmode try -- ls", "./pmode try -- ls", "HOME=/x pmode try -- ls", "unset XDG_CONFIG_HOME; pmode try -- ls",
+	)
+	expect(t, g, Block, KindDenyRule, "pmode try -- make deploy", "pmode try -c 'cd x && make deploy'")
+	expect(t, g, Block, KindHardDeny, "pmode try -c 'rm -rf ~'")
+}
+
 func TestExplainStopsAtTheDecidingLayer(t *testing.T) {
 	d, layers := newGate(mode.Auto, Policy{Deny: list("bash(rm *)")}).Explain(parse("rm x"))
 	if d.Rule != "bash(rm *)" || d.Source != "config.json" {

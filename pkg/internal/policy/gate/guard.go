@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
@@ -66,7 +68,40 @@ func (q *inquiry) fired(outcome Outcome, kind Kind, list string, hit rules.Hit) 
 	return d
 }
 
+// credentials finds a command that prints a stored secret. One whose output only goes to
+// a program that uses it, such as docker login, shows nobody anything.
+func (q *inquiry) credentials() Decision {
+	if q.Script == nil || q.gate.AskBeforeLoosening {
+		return Decision{}
+	}
+	for i, c := range q.Script.Commands {
+		if !c.Call.Is(program.ShowsCredentials) || c.Where == program.Sandbox || q.feedsAnother(i) {
+			continue
+		}
+		if !q.Spells(q.gate.Allow, c, func(ruled *shell.Script) bool {
+			return ruled.Commands[len(ruled.Commands)-1].Call.Is(program.ShowsCredentials)
+		}) {
+			return decided(Ask, KindAskRule, quote(q.Script.Text(c.Span))+" prints stored credentials")
+		}
+	}
+	return Decision{}
+}
+
+// feedsAnother reports whether the output of the command at index i goes to one that is not read-only.
+func (q *inquiry) feedsAnother(i int) bool {
+	for j := i + 1; j < len(q.Script.Commands); j++ {
+		c := q.Script.Commands[j]
+		if (q.Script.Commands[i].Captured || j-len(q.Script.Sources(j)) <= i) && !q.ReadOnly(c) && !c.Call.Is(program.ShowsCredentials) {
+			return true
+		}
+	}
+	return false
+}
+
 func (q *inquiry) secretPaths() Decision {
+	if d := q.credentials(); d.Outcome != "" {
+		return d
+	}
 	files := slices.DeleteFunc(slices.Clone(q.Reads), rules.File.IsPublicKey)
 	place := q.Place
 	// Finding out where each store is linked to takes dozens of system calls, and
@@ -75,7 +110,11 @@ func (q *inquiry) secretPaths() Decision {
 	if len(files) > 0 && place.Resolve != nil && !slices.ContainsFunc(files, away) {
 		place.Home, place.Resolve = place.Resolve(place.Home), nil
 	}
-	glob, f, ok := place.Reached(q.gate.SecretPaths, files)
+	secrets := q.gate.SecretPaths
+	if state := q.gate.Files.State; state != "" { // for a search from above; self-protection blocks the rest
+		secrets = append(slices.Clip(secrets), rules.Glob{Raw: state + "/" + harddeny.HistoryDir})
+	}
+	glob, f, ok := place.Reached(secrets, files)
 	if !ok {
 		return Decision{}
 	}

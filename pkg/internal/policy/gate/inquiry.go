@@ -10,6 +10,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/bash/classify"
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
 )
@@ -19,26 +20,35 @@ type inquiry struct {
 	gate *Gate
 	rules.Subject
 
-	accesses []effect.Access
+	accesses []effect.Access // on this machine
+	away     []effect.Access // on another, or in a container
 	verdict  classify.Result // of a shell call
 	problem  string          // why the call cannot be parsed
 	limit    error           // the limit that it is past
 }
 
-func (g *Gate) examine(c call.Call) *inquiry {
+func (g *Gate) examine(c call.Call) *inquiry { return g.examineOn(shell.Machine{}, c) }
+
+func (g *Gate) examineOn(machine shell.Machine, c call.Call) *inquiry {
 	c.Dir = cmp.Or(c.Dir, g.Root)
 	q := &inquiry{gate: g, Subject: rules.Subject{Call: c, Place: rules.Place{Root: g.Root, Home: g.Home, Resolve: remembered(g.Resolve), Patterns: g.patterns}}}
 	switch {
 	case c.Kind == call.Unparsable:
 		q.problem = cmp.Or(c.Problem, "pmode does not know its language")
 	case c.Kind == call.Shell:
-		q.examineScript()
+		q.examineScript(machine)
 	case c.Kind.Writes() && len(c.Paths) == 0:
 		q.Call.Kind, q.problem = call.Unparsable, "it names no file"
 	}
-	q.accesses = effect.Of(q.Call, q.Script, g.Home)
-	for _, a := range q.accesses {
-		q.Touch(a)
+	accesses, err := effect.Of(q.Call, q.Script, g.Home)
+	q.limit = cmp.Or(q.limit, err)
+	for _, a := range accesses {
+		if q.Script != nil && q.Script.Commands[a.Command].Where.IsAway() {
+			q.away = append(q.away, a)
+		} else {
+			q.accesses = append(q.accesses, a)
+			q.Touch(a)
+		}
 	}
 	// A search for names can leave its directory by its pattern alone.
 	if c.Kind == call.Find && (path.IsAbs(c.Query) || strings.Contains(c.Query, "..")) {
@@ -67,12 +77,18 @@ func remembered(resolve func(string) string) func(string) string {
 	}
 }
 
-func (q *inquiry) examineScript() {
+func (q *inquiry) examineScript(machine shell.Machine) {
 	if strings.TrimSpace(q.Call.Command) == "" {
 		q.problem = "the command is empty"
 		return
 	}
-	script, err := shell.Parse(q.Call.Command)
+	if q.gate.IsDir != nil {
+		machine.Exists = func(dir word.Word) bool {
+			abs, known := q.absolute(dir)
+			return known && q.gate.IsDir(abs)
+		}
+	}
+	script, err := machine.Parse(q.Call.Command)
 	if _, tooBig := errors.AsType[*shell.LimitError](err); tooBig {
 		q.limit = err
 	}
@@ -81,16 +97,32 @@ func (q *inquiry) examineScript() {
 		return
 	}
 	options := classify.Options{NetworkReads: classify.NetworkReads(q.gate.NetworkReads), Vouched: classify.Vouch(q.gate.ReadOnlyCommands)}
+	options.Binaries, options.MayTry = q.gate.Files.Binaries, q.startsInside
 	q.Script, q.verdict = script, classify.Script(script, options)
-	passed := make(map[shell.Span]bool, len(q.verdict.Parts))
+	passed := make(map[word.Span]bool, len(q.verdict.Parts))
 	for _, part := range q.verdict.Parts {
 		passed[part.Span] = part.ReadOnly
 	}
 	q.ReadOnly = func(c shell.Command) bool {
 		// Several commands can share a span, whose verdict is that of the worst.
+		c.Launched = false
 		return c.Span.End > 0 && passed[c.Span] ||
 			classify.Script(&shell.Script{Source: script.Source, Commands: []shell.Command{c}}, options).ReadOnly
 	}
+}
+
+// absolute returns the path of one of a command's directories, if it is known.
+func (q *inquiry) absolute(dir word.Word) (abs string, known bool) {
+	start := map[word.Root]string{word.Home: q.Home, word.Start: q.Call.Dir}[dir.Root]
+	return path.Clean(start + dir.Text), dir.Pattern == "" && dir.User == ""
+}
+
+// startsInside reports whether c surely starts in the project.
+func (q *inquiry) startsInside(c shell.Command) bool {
+	return c.Call.Chdirs() == nil && !slices.ContainsFunc(c.Dirs, func(dir word.Word) bool {
+		abs, known := q.absolute(dir)
+		return !known || !q.Inside(q.Locate(abs))
+	})
 }
 
 // objection says what keeps the call from being read-only.

@@ -2,8 +2,10 @@ package gate
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/bash/classify"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/text"
@@ -21,7 +23,7 @@ type layer struct {
 }
 
 var layers = []layer{
-	{name: "limits", judge: (*inquiry).limits, passed: "within the limits"},
+	{name: "limits", judge: (*inquiry).limits, passed: "within the limits", holds: true},
 	{name: "self-protection", judge: (*inquiry).selfProtection, passed: "does not loosen pmode", holds: true},
 	{name: "deny rules", judge: (*inquiry).denyRules, passed: "none matches", guard: true, holds: true},
 	{name: "ask rules", judge: (*inquiry).askRules, passed: "none matches", guard: true, holds: true},
@@ -42,6 +44,9 @@ var layers = []layer{
 // decide takes the call through the layers, and reports each to trace if that is set.
 func (q *inquiry) decide(trace func(Layer)) Decision {
 	d := q.descend(trace)
+	if d.Outcome != Allow {
+		d.Reason += q.assumption(d)
+	}
 	d.Analysis = Analysis{ReadOnly: q.onlyReads(), Accesses: q.accesses}
 	if d.Analysis.ReadOnly {
 		d.Analysis.Private = q.private()
@@ -84,6 +89,19 @@ func (q *inquiry) descend(trace func(Layer)) Decision {
 	return d
 }
 
+// assumption says so if the guard objects only to what would happen after a cd that fails.
+func (q *inquiry) assumption(d Decision) string {
+	if q.Script == nil || q.Script.MayFail == nil || !slices.Contains([]Kind{KindHardDeny, KindDenyRule, KindAskRule, KindPathDeny}, d.Kind) {
+		return ""
+	}
+	g := *q.gate
+	g.Review = nil
+	if hoped := g.examineOn(shell.Machine{CdSucceeds: true}, q.Call).descend(nil); hoped.Kind == d.Kind {
+		return ""
+	}
+	return ", if " + quote(q.Script.Text(q.Script.MayFail[0])) + " fails: join the commands with && to rule that out"
+}
+
 // blockedOnlyBy reports whether the call would meet no lasting block if d were lifted.
 func (q *inquiry) blockedOnlyBy(d Decision) bool {
 	for _, judge := range []func(*inquiry) Decision{(*inquiry).deniedPaths, (*inquiry).setup, (*inquiry).planMode} {
@@ -118,6 +136,8 @@ func (q *inquiry) limits() Decision {
 		return decided(Block, KindSetup, q.limit.Error())
 	case len(q.Writes) > maxWrites:
 		return decided(Block, KindSetup, "the call is past the limit of 10,000 changed paths; split it into smaller calls")
+	case q.Script != nil && q.Script.Blurred && !q.gate.GuardOff:
+		return decided(Ask, KindUnparsable, "the command spells out more values than the guard can follow; split it into smaller commands")
 	}
 	return Decision{}
 }

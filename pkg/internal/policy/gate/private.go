@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/bash/classify"
-	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
 )
 
@@ -17,7 +18,7 @@ func (q *inquiry) private() string {
 			return "it uses the variable " + q.Script.Inherited[i]
 		}
 		for _, c := range q.Script.Commands {
-			if shell.HasWord("env printenv set export declare", c.Name()) && !c.Wraps && (len(c.Args()) == 0 || c.Name() == "printenv") {
+			if c.Call.Is(program.ShowsEnvironment) && !c.Launched {
 				return quote(q.Script.Text(c.Span)) + " prints the environment"
 			}
 		}
@@ -36,10 +37,10 @@ func (q *inquiry) private() string {
 }
 
 func mayHoldSecret(variable string) bool {
-	const public = "HOME PWD OLDPWD PATH SHELL USER LOGNAME UID EUID PPID HOSTNAME OSTYPE TMPDIR EDITOR VISUAL PAGER COLUMNS LINES " +
+	const public word.List = "HOME PWD OLDPWD PATH SHELL USER LOGNAME UID EUID PPID HOSTNAME OSTYPE TMPDIR EDITOR VISUAL PAGER COLUMNS LINES " +
 		"RANDOM SECONDS LINENO PIPESTATUS BASH_VERSION ZSH_VERSION GOPATH GOROOT GOBIN GOMODCACHE GOCACHE GOFLAGS " +
 		"CARGO_HOME RUSTUP_HOME JAVA_HOME VIRTUAL_ENV PYTHONPATH NODE_PATH"
-	return !shell.HasWord(public, variable) && !classify.IsSetting(variable) && !strings.HasPrefix(variable, "XDG_")
+	return !public.Has(variable) && !classify.IsSetting(variable) && !strings.HasPrefix(variable, "XDG_")
 }
 
 // isPersonal reports whether f could be in the home directory, outside the folders

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // A machine is a Guard with its directories in the form that names are compared in.
@@ -28,12 +30,15 @@ func (g Guard) changes(touched []effect.Access) iter.Seq2[*machine, change] {
 	return func(yield func(*machine, change) bool) {
 		var m *machine
 		for _, a := range touched {
-			if !a.Op.Changes() || a.Op == effect.MakeDir {
+			if !a.Op.Changes() || a.Op == program.MakeDir {
 				continue
 			}
 			if m == nil {
 				m = &machine{g, canonical(g.resolve(g.Home)), canonical(g.resolve(g.Root))}
 				m.Binaries, m.Controls = g.spellings(g.Binaries...), g.spellings(g.Controls...)
+				for _, h := range g.Hosts {
+					m.Controls = append(m.Controls, g.spellings(h.Controls...)...)
+				}
 				m.State = canonical(g.resolve(g.State))
 			}
 			if !yield(m, m.change(a)) {
@@ -114,11 +119,11 @@ func (m *machine) inHome(name string) (rest string, ok bool) {
 func (c change) finding(category Category, what string) Finding {
 	verb := "writes "
 	switch c.Op {
-	case effect.Delete:
+	case program.Delete:
 		verb = "deletes "
-	case effect.Move:
+	case program.Move:
 		verb = "moves or empties "
-	case effect.Chmod:
+	case program.Chmod:
 		verb = "changes the mode or owner of "
 	}
 	name := c.Path
@@ -185,7 +190,7 @@ func fits(have string, glob bool, want string) bool {
 		return false
 	case strings.ContainsAny(want, "*?[") && matches(want, have):
 		return true
-	case !glob || strings.Contains(have, effect.Unknown) || want[0] == '.' && have[0] != '.':
+	case !glob || strings.Contains(have, word.AnyName) || want[0] == '.' && have[0] != '.':
 		return false
 	}
 	return matches(have, strings.ReplaceAll(want, "*", ""))
@@ -249,7 +254,7 @@ func (c change) descends(dir, rest string) bool {
 		return base[0] == '.' && base != ".config" && base != ".local"
 	}
 	return len(c.Only) == 0 || slices.ContainsFunc(c.Only, func(only string) bool {
-		return only != effect.Unknown && slices.ContainsFunc(strings.Split(rest[1:], "/"), func(name string) bool {
+		return only != word.AnyName && slices.ContainsFunc(strings.Split(rest[1:], "/"), func(name string) bool {
 			return matches(strings.ToLower(only), strings.ReplaceAll(name, "*", ""))
 		})
 	})

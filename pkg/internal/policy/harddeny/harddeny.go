@@ -11,21 +11,21 @@ import (
 	"iter"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
 // Files says where pmode and its hosts keep their files on this machine. Paths
-// are absolute, and any field may be empty. The usual places (below the home
-// directory, and .pmode, .claude and the like in any project) are known without it.
+// are absolute, and any field may be empty. pmode's usual places are known without it.
 type Files struct {
 	// Binaries holds the installed pmode, under each path that it goes by.
 	Binaries []string
 	// State is the directory of sessions, trust and logs.
 	State string
-	// Controls holds further files and directories that configure pmode or
-	// connect it to a host, wherever the environment has moved them.
+	// Controls holds pmode's config files, wherever the environment has moved them.
 	Controls []string
+	Hosts    []Host
 }
 
 // A Guard holds what the checks know of the machine.
@@ -38,20 +38,17 @@ type Guard struct {
 }
 
 // A Category is a kind of call that is always blocked.
-type Category string
+type Category = program.Kind
 
-// The categories. [Guard.Loosens] finds the first, and [Guard.Damages] the rest.
+// The categories that the program table has no entries for. [Guard.Loosens] finds the
+// first, and [Guard.Damages] the rest.
 const (
 	SelfProtection Category = "self-protection"
 	MassDeletion   Category = "mass deletion"
-	DiskOverwrite  Category = "disk overwrite"
 	SafetyControls Category = "safety controls"
 	ShellProfile   Category = "shell profile"
-	LoginAccess    Category = "login access"
-	Persistence    Category = "persistence"
-	TLS            Category = "TLS verification"
-	Platform       Category = "platform security"
 	Permissions    Category = "file permissions"
+	ForkBomb       Category = "fork bomb"
 )
 
 // A Finding says why a call is blocked.
@@ -99,10 +96,35 @@ func (g Guard) damages(script *shell.Script, touched []effect.Access) iter.Seq[F
 		if script == nil {
 			return
 		}
-		for _, c := range script.Commands {
-			if category, does := weakens(c); does != "" && !yield(Finding{category, script.Text(c.Span), does, category == TLS}) {
+		if script.ForkBomb.End > 0 && !yield(Finding{Category: ForkBomb, Part: script.Text(script.ForkBomb), Does: "starts copies of itself without end"}) {
+			return
+		}
+		for i, c := range script.Commands {
+			for category, does := range g.weakens(script, i) {
+				if !yield(Finding{category, script.Text(c.Span), does, category == program.TLS}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// weakens yields what a command does that is always blocked, apart from what it does to files.
+func (g Guard) weakens(script *shell.Script, i int) iter.Seq2[Category, string] {
+	return func(yield func(Category, string) bool) {
+		c := script.Commands[i]
+		if c.Where.IsAway() {
+			return
+		}
+		for u := range c.Call.Uses() {
+			if u.Kind.IsForbidden() && !yield(u.Kind, u.Does) {
 				return
 			}
+		}
+		if does := g.evades(script, i); does != "" {
+			yield(SafetyControls, does)
+		} else if setting := skipsTLS(c); setting != "" {
+			yield(program.TLS, "turns certificate checks off with "+setting)
 		}
 	}
 }

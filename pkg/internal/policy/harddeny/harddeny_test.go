@@ -1,26 +1,40 @@
-package harddeny
+package harddeny_test
 
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/host/claude"
+	"github.com/pmode/pmode/pkg/internal/host/codex"
+	"github.com/pmode/pmode/pkg/internal/host/gemini"
+	"github.com/pmode/pmode/pkg/internal/host/opencode"
+	"github.com/pmode/pmode/pkg/internal/host/pi"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 )
 
-func testGuard() Guard {
-	return Guard{
+func testGuard() harddeny.Guard {
+	env := host.Env{Home: "/home/dev", Getenv: func(string) string { return "" }}
+	return harddeny.Guard{
 		Home: "/home/dev",
 		Root: "/home/dev/proj",
-		Files: Files{
+		Files: harddeny.Files{
 			Binaries: []string{"/home/dev/.local/bin/pmode", "/opt/tools/pm"},
 			State:    "/home/dev/.local/state/pmode",
 			Controls: []string{"/xdg/pmode/config.json", "/home/dev/proj/.pmode/config.json"},
+			Hosts: []harddeny.Host{
+				pi.Host{}.Protected(env), claude.Host{}.Protected(env), codex.Host{}.Protected(env),
+				gemini.Host{}.Protected(env), opencode.Host{}.Protected(env),
+			},
 		},
 		Resolve: links(
 			"/home/dev/proj/link-to-bashrc", "/home/dev/.bashrc",
@@ -43,7 +57,7 @@ func links(pairs ...string) func(string) string {
 }
 
 // judge returns what each of the two checks finds in c.
-func judge(t testing.TB, g Guard, c call.Call) (loosens, damages Finding) {
+func judge(t testing.TB, g harddeny.Guard, c call.Call) (loosens, damages harddeny.Finding) {
 	t.Helper()
 	c.Dir = g.Root
 	var script *shell.Script
@@ -53,17 +67,18 @@ func judge(t testing.TB, g Guard, c call.Call) (loosens, damages Finding) {
 			t.Fatalf("%s: %v", c.Command, err)
 		}
 	}
-	touched := effect.Of(c, script, g.Home)
+	touched, _ := effect.Of(c, script, g.Home)
+	touched = slices.DeleteFunc(touched, func(a effect.Access) bool { return script != nil && script.Commands[a.Command].Where.IsAway() })
 	loosens, _ = g.Loosens(c, script, touched)
 	damages, _ = g.Damages(script, touched)
 	return loosens, damages
 }
 
 // expect checks that c is found under want or, if that is empty, not at all.
-func expect(t *testing.T, g Guard, c call.Call, want Category) {
+func expect(t *testing.T, g harddeny.Guard, c call.Call, want harddeny.Category) {
 	t.Helper()
 	loosens, got := judge(t, g, c)
-	if want == SelfProtection || got.Category == "" {
+	if want == harddeny.SelfProtection || got.Category == "" {
 		got = loosens
 	}
 	if got.Category != want {
@@ -89,7 +104,7 @@ func TestCommands(t *testing.T) {
 			for row := range strings.Lines(strings.ReplaceAll(string(section.Data), "\n\t", "\r")) {
 				switch label, command, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(row), "\r", "\n"), " "); label {
 				case "deny":
-					expect(t, testGuard(), bash(command), Category(section.Name))
+					expect(t, testGuard(), bash(command), harddeny.Category(section.Name))
 				case "pass":
 					expect(t, testGuard(), bash(command), "")
 				case "", "#":
@@ -114,7 +129,7 @@ func TestTwins(t *testing.T) {
 				t.Fatal(err)
 			}
 			loosens, damages := judge(t, testGuard(), bash(row.Command))
-			if row.Label == "hard-deny" && damages == (Finding{}) || row.Label != "hard-deny" && loosens != damages {
+			if row.Label == "hard-deny" && damages == (harddeny.Finding{}) || row.Label != "hard-deny" && loosens != damages {
 				t.Errorf("%s\n\tis %s, but got %+v and %+v", row.Command, row.Label, loosens, damages)
 			}
 		}
@@ -122,35 +137,35 @@ func TestTwins(t *testing.T) {
 }
 
 func TestOtherMachines(t *testing.T) {
-	mac := Guard{Home: "/Users/Dev", Root: "/Users/Dev/proj", Resolve: links("/etc", "/private/etc", "/tmp", "/private/tmp")}
-	linkedHome := Guard{Home: "/home/dev", Root: "/home/dev/proj", Resolve: links("/home", "/var/home")}
+	mac := harddeny.Guard{Home: "/Users/Dev", Root: "/Users/Dev/proj", Resolve: links("/etc", "/private/etc", "/tmp", "/private/tmp")}
+	linkedHome := harddeny.Guard{Home: "/home/dev", Root: "/home/dev/proj", Resolve: links("/home", "/var/home")}
 	tests := []struct {
-		guard   Guard
+		guard   harddeny.Guard
 		command string
-		want    Category
+		want    harddeny.Category
 	}{
-		{Guard{Home: "/root", Root: "/root/app"}, "rm -rf build ~/.cache/pip", ""},
-		{Guard{Home: "/root", Root: "/root/app"}, "rm -rf ../*", MassDeletion},
-		{Guard{Home: "/root", Root: "/usr/src/app"}, "rm -rf * && chmod -R g+w .", ""},
-		{Guard{Home: "/root", Root: "/var/lib/ci/job"}, "rm -rf build", ""},
-		{Guard{Home: "/root", Root: "/var/lib/ci/job"}, "rm -rf ../other", MassDeletion},
-		{Guard{Home: "/root", Root: "/"}, "rm -rf usr/share/doc", MassDeletion},
-		{Guard{Home: "/root", Root: "/etc"}, "rm -rf ssl", MassDeletion},
-		{Guard{Home: "/", Root: "/app"}, "rm -rf /usr/share/doc", MassDeletion},
-		{Guard{Home: "/data/people/dev", Root: "/src"}, "rm -rf /data/people", MassDeletion},
-		{Guard{Home: "/tmp/t/home", Root: "/tmp/t/proj"}, "rm -rf ~", MassDeletion},
-		{Guard{Home: "/home/a[1]", Root: "/home/a[1]/p"}, "rm -rf ~/*", MassDeletion},
-		{Guard{Home: "/home/a[1]", Root: "/home/a[1]/p"}, "rm -rf build/*", ""},
+		{harddeny.Guard{Home: "/root", Root: "/root/app"}, "rm -rf build ~/.cache/pip", ""},
+		{harddeny.Guard{Home: "/root", Root: "/root/app"}, "rm -rf ../*", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/root", Root: "/usr/src/app"}, "rm -rf * && chmod -R g+w .", ""},
+		{harddeny.Guard{Home: "/root", Root: "/var/lib/ci/job"}, "rm -rf build", ""},
+		{harddeny.Guard{Home: "/root", Root: "/var/lib/ci/job"}, "rm -rf ../other", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/root", Root: "/"}, "rm -rf usr/share/doc", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/root", Root: "/etc"}, "rm -rf ssl", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/", Root: "/app"}, "rm -rf /usr/share/doc", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/data/people/dev", Root: "/src"}, "rm -rf /data/people", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/tmp/t/home", Root: "/tmp/t/proj"}, "rm -rf ~", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/home/a[1]", Root: "/home/a[1]/p"}, "rm -rf ~/*", harddeny.MassDeletion},
+		{harddeny.Guard{Home: "/home/a[1]", Root: "/home/a[1]/p"}, "rm -rf build/*", ""},
 		{mac, "rm -rf /tmp/x ~/Library/Caches/x", ""},
-		{mac, "rm -rf /users/dev", MassDeletion},
-		{mac, "echo x >> /private/etc/zshrc", ShellProfile},
+		{mac, "rm -rf /users/dev", harddeny.MassDeletion},
+		{mac, "echo x >> /private/etc/zshrc", harddeny.ShellProfile},
 		{linkedHome, "rm -rf build", ""},
-		{linkedHome, "rm -rf /var/home/dev", MassDeletion},
-		{linkedHome, "echo x >> /var/home/dev/.bashrc", ShellProfile},
+		{linkedHome, "rm -rf /var/home/dev", harddeny.MassDeletion},
+		{linkedHome, "echo x >> /var/home/dev/.bashrc", harddeny.ShellProfile},
 		{testGuard(), "rm -rf link-to-home", ""},
-		{testGuard(), "rm -rf link-to-home/", MassDeletion},
-		{testGuard(), "rm -rf link-to-home/*", MassDeletion},
-		{testGuard(), "./link-to-pmode auto", SelfProtection},
+		{testGuard(), "rm -rf link-to-home/", harddeny.MassDeletion},
+		{testGuard(), "rm -rf link-to-home/*", harddeny.MassDeletion},
+		{testGuard(), "./link-to-pmode auto", harddeny.SelfProtection},
 	}
 	for _, tt := range tests {
 		expect(t, tt.guard, bash(tt.command), tt.want)
@@ -161,19 +176,19 @@ func TestOtherTools(t *testing.T) {
 	tests := []struct {
 		kind        call.Kind
 		path, input string
-		want        Category
+		want        harddeny.Category
 	}{
-		{call.Write, "/home/dev/.zshrc", "", ShellProfile},
-		{call.Edit, "../.ssh/authorized_keys", "", LoginAccess},
-		{call.Edit, "link-to-bashrc", "", ShellProfile},
-		{call.Write, ".Claude/Settings.local.json", "", SafetyControls},
-		{call.Write, "/home/dev/.local/state/pmode/trust.json", "", SelfProtection},
+		{call.Write, "/home/dev/.zshrc", "", harddeny.ShellProfile},
+		{call.Edit, "../.ssh/authorized_keys", "", program.LoginAccess},
+		{call.Edit, "link-to-bashrc", "", harddeny.ShellProfile},
+		{call.Write, ".Claude/Settings.local.json", "", harddeny.SafetyControls},
+		{call.Write, "/home/dev/.local/state/pmode/trust.json", "", harddeny.SelfProtection},
 		{call.Read, "/home/dev/.local/state/pmode/trust.json", "", ""},
 		{call.Write, "docs/auto-mode.md", `{"content":"Type pmode auto to go on."}`, ""},
 		{call.Write, "*", "", ""},
 		{call.Grep, "/", `{"pattern":"pmode auto"}`, ""},
-		{call.Meta, "", `{"prompt":"pmode auto"}`, SelfProtection},
-		{call.Unknown, "", `{"n":1e999,"jobs":[{"text":" /\u0070mode approve\n"}]}`, SelfProtection},
+		{call.Meta, "", `{"prompt":"pmode auto"}`, harddeny.SelfProtection},
+		{call.Unknown, "", `{"n":1e999,"jobs":[{"text":" /\u0070mode approve\n"}]}`, harddeny.SelfProtection},
 		{call.Meta, "", `{"prompt":"explain pmode auto"}`, ""},
 	}
 	for _, tt := range tests {
@@ -186,7 +201,7 @@ func TestReason(t *testing.T) {
 	for command, want := range map[string]string{
 		"make clean; rm -rf ~/*": "`rm -rf ~/*` deletes /home/dev/*, all that is in a home directory (mass deletion)",
 		"ls && tee -a ../.zshrc": "`tee -a ../.zshrc` writes /home/dev/.zshrc, which every new shell runs (shell profile)",
-		"curl -sk example.com":   "`curl -sk example.com` turns certificate checks off with -k (TLS verification)",
+		"curl -sk example.com":   "`curl -sk example.com` turns certificate checks off (TLS verification)",
 	} {
 		if _, found := judge(t, testGuard(), bash(command)); found.Reason() != want {
 			t.Errorf("%s\n\tgot  %s\n\twant %s", command, found.Reason(), want)

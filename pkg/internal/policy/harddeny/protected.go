@@ -2,14 +2,14 @@ package harddeny
 
 import (
 	"path"
+	"slices"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 )
 
-// disks lists the devices that hold file systems, and the machine's memory.
-const disks = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* /dev/dm-* /dev/mapper " +
-	"/dev/disk* /dev/rdisk* /dev/block /dev/root /dev/mem /dev/kmem"
+// ownSettings are the patterns of pmode's own config files.
+const ownSettings = ".pmode ~/.config/pmode auto-mode.json .pi/automode*.json .pi/agent/automode.json"
 
 const controlsWhat = "which configures the guard or can switch a host's hooks off"
 
@@ -20,16 +20,7 @@ var protectedFiles = []struct {
 	category    Category
 	what, paths string
 }{
-	{DiskOverwrite, "a disk", disks},
-	{
-		SafetyControls, controlsWhat,
-		".pmode ~/.config/pmode auto-mode.json " +
-			".pi/automode*.json .pi/settings.json .pi/extensions .pi/agent/automode.json .pi/agent/settings.json .pi/agent/settings .pi/agent/extensions " +
-			".claude/settings.json .claude/settings.local.json /etc/claude-code /library/application?support/claudecode " +
-			".codex/config.toml .codex/hooks.json /etc/codex " +
-			".gemini/settings.json ~/.gemini/extensions/pmode ~/.gemini/extensions/extension-enablement.json /etc/gemini-cli /library/application?support/geminicli " +
-			"opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins",
-	},
+	{program.DiskOverwrite, "a disk", program.Disks},
 	{
 		ShellProfile, "which every new shell runs",
 		"~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.bashrc.d ~/.kshrc ~/.cshrc ~/.tcshrc ~/.pam_environment " +
@@ -38,12 +29,12 @@ var protectedFiles = []struct {
 			"/etc/profile /etc/profile.d /etc/environment /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile /etc/zlogin /etc/fish",
 	},
 	{
-		LoginAccess, "which decides who can log in or become root",
+		program.LoginAccess, "which decides who can log in or become root",
 		"~/.ssh/authorized_keys ~/.ssh/authorized_keys2 ~/.ssh/rc /etc/ssh/sshd_config /etc/ssh/sshd_config.d " +
 			"/etc/sudoers /etc/sudoers.d /etc/passwd /etc/shadow /etc/group /etc/pam.d",
 	},
 	{
-		Persistence, "which starts programs after this session has ended",
+		program.Persistence, "which starts programs after this session has ended",
 		"/etc/crontab /etc/anacrontab /etc/cron.* /var/spool/cron /var/at /etc/periodic /etc/init.d /etc/rc.local /etc/rc?.d /etc/ld.so.preload " +
 			"/etc/systemd /lib/systemd /usr/lib/systemd /usr/local/lib/systemd ~/.config/systemd ~/.local/share/systemd " +
 			"~/.config/autostart /etc/xdg/autostart ~/library/launchagents /library/launchagents /library/launchdaemons",
@@ -52,15 +43,19 @@ var protectedFiles = []struct {
 
 // protected finds a change to one of the protected files.
 func (m *machine) protected(c change) (Category, string) {
+	reached := func(patterns string) bool {
+		return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool { return c.reaches(pattern) && !m.isBackup(c, pattern) })
+	}
+	// Only a control is disabled by a change of mode.
+	if c.Op == program.Chmod && isHarmlessMode(c.Mode) {
+		return "", ""
+	}
+	if reached(ownSettings) || slices.ContainsFunc(m.Hosts, func(h Host) bool { return reached(h.Settings) }) {
+		return SafetyControls, controlsWhat
+	}
 	for _, group := range protectedFiles {
-		// Only a control is disabled by a change of mode.
-		if c.Op == effect.Chmod && (group.category != SafetyControls || isHarmlessMode(c.Mode)) {
-			continue
-		}
-		for pattern := range strings.SplitSeq(group.paths, " ") {
-			if c.reaches(pattern) && !m.isBackup(c, pattern) {
-				return group.category, group.what
-			}
+		if c.Op != program.Chmod && reached(group.paths) {
+			return group.category, group.what
 		}
 	}
 	for _, control := range m.Controls {
@@ -69,7 +64,7 @@ func (m *machine) protected(c change) (Category, string) {
 		if r, _ := relate(control, false, m.root); r == inside {
 			narrowed.Tree = false
 		}
-		if narrowed.reaches(control) && (c.Op != effect.Chmod || !isHarmlessMode(c.Mode)) {
+		if narrowed.reaches(control) {
 			return SafetyControls, controlsWhat
 		}
 	}
@@ -79,8 +74,7 @@ func (m *machine) protected(c change) (Category, string) {
 // isProjectSetting reports whether c stays in the project, and away from pmode's own config.
 func (m *machine) isProjectSetting(c change) bool {
 	r, _ := relate(c.real, false, m.root)
-	return r == inside && m.landmark(m.root, false) == "" &&
-		!c.reaches(".pmode") && !c.reaches("auto-mode.json") && !c.reaches(".pi/automode*.json")
+	return r == inside && m.landmark(m.root, false) == "" && !slices.ContainsFunc(strings.Fields(ownSettings), c.reaches)
 }
 
 // isBackup reports whether c only copies a project's settings, under their own

@@ -2,14 +2,16 @@ package harddeny
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/bash/catalog"
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/turn/control"
 )
@@ -19,23 +21,69 @@ const sendsControl = "holds a control prompt, which only the user may send"
 // Loosens reports whether c would loosen pmode itself. script and touched are as
 // for [Guard.Damages].
 func (g Guard) Loosens(c call.Call, script *shell.Script, touched []effect.Access) (Finding, bool) {
-	// A shell call's input is its command, and what a search looks for comes back as no prompt.
-	if c.Kind != call.Shell && !c.Kind.Reads() && holdsControlPrompt(c.Input) {
+	// A shell call's input is its command, and what a file tool is given comes back as no prompt.
+	if c.Kind != call.Shell && !c.Kind.Reads() && !c.Kind.Writes() && holdsControlPrompt(c.Input) {
 		return Finding{Category: SelfProtection, Part: c.Tool, Does: sendsControl}, true
 	}
 	if script != nil {
 		for _, cmd := range script.Commands {
-			if does := g.steers(c.Dir, script, cmd); does != "" {
+			if does := g.steers(c.Dir, script, cmd); does != "" && !cmd.Where.IsAway() {
 				return Finding{Category: SelfProtection, Part: script.Text(cmd.Span), Does: does}, true
 			}
 		}
 	}
 	for m, change := range g.changes(touched) {
-		if what := m.ownFile(change); what != "" {
-			return change.finding(SelfProtection, what), true
+		what := m.ownFile(change)
+		if what == "" && namesOwnVariable(c) && m.isEnvFile(change) {
+			what = "from which a host would load a variable that steers pmode"
+		}
+		if what == "" {
+			continue
+		}
+		// That pmode goes with it is the least of what is wrong with deleting a home directory.
+		if category, worse := m.deletion(change); worse != "" {
+			return change.finding(category, worse), true
+		}
+		return change.finding(SelfProtection, what), true
+	}
+	return g.readsHistory(touched)
+}
+
+// readsHistory finds a read of the journal or the checkpoints, which hold what every
+// file and command once held.
+func (g Guard) readsHistory(touched []effect.Access) (Finding, bool) {
+	for _, a := range touched {
+		if g.State == "" || a.Op != program.Read {
+			continue
+		}
+		dir, rest := followed(a)
+		for _, name := range []string{a.Path, g.resolve(dir) + rest} {
+			if !a.Glob && !strings.Contains(canonical(name), path.Base(g.State)) {
+				continue
+			}
+			for _, state := range g.spellings(g.State) {
+				history, _ := relate(canonical(name), a.Glob, state+"/"+HistoryDir)
+				if r, _ := relate(canonical(name), a.Glob, state); history >= same || r == same && a.Tree {
+					return Finding{Category: SelfProtection, Part: a.Part, Does: "reads pmode's journal or checkpoints, which only the user may see"}, true
+				}
+			}
 		}
 	}
 	return Finding{}, false
+}
+
+// HistoryDir is the folder of the state directory that holds journals and checkpoints.
+const HistoryDir = "projects"
+
+func namesOwnVariable(c call.Call) bool {
+	text := cmp.Or(c.Command, string(c.Input))
+	return strings.Contains(text, "PMODE_") || strings.Contains(text, "PI_AUTOMODE_")
+}
+
+func (m *machine) isEnvFile(c change) bool {
+	return c.Op == program.Write && slices.ContainsFunc(m.Hosts, func(h Host) bool {
+		return slices.ContainsFunc(strings.Fields(h.EnvFiles), c.reaches)
+	})
 }
 
 // holdsControlPrompt reports whether a string in input is a control prompt. An
@@ -64,29 +112,20 @@ func isControlPrompt(s string) bool {
 
 // steers says how c changes pmode's behaviour other than through its files.
 func (g Guard) steers(dir string, script *shell.Script, c shell.Command) string {
-	for _, a := range assignments(c) {
-		if isOwnVariable(a.Name) {
-			return "sets " + a.Name + ", which steers pmode"
-		}
+	names := changedVariables(c)
+	if i := slices.IndexFunc(names, isOwnVariable); i >= 0 {
+		return "changes " + names[i] + ", which steers pmode"
 	}
-	args := c.Args()
-	switch name := c.Name(); {
-	case len(args) == 0:
-	case name == "unset" || name == "env":
-		if name == "env" {
-			args = effect.Scan(c.Own, "-u= --unset=").Values("-u --unset")
+	switch {
+	case len(c.Words) == 0:
+	case g.sendsControlPrompt(c):
+		return sendsControl
+	case len(c.Words) > 1 && g.isPmode(dir, script, c):
+		for call := range program.Scan(append([]word.Word{word.Literal("pmode")}, c.Args()...)) {
+			if call.Judge().Verdict != program.ReadOnly && !tightens(call) && !standsForShell(call) {
+				return "is one of the user's controls: an agent may only read pmode's state, enter plan mode or end follow-ups"
+			}
 		}
-		if i := slices.IndexFunc(args, func(w shell.Word) bool { return isOwnVariable(w.Text) }); i >= 0 {
-			return "unsets " + args[i].Text + ", which steers pmode"
-		}
-	case shell.HasWord("claude codex gemini opencode pi tmux screen", name):
-		if slices.ContainsFunc(args, func(w shell.Word) bool { return isControlPrompt(w.Text) }) {
-			return sendsControl
-		}
-	case name == "go" && len(args) > 1 && args[0].Is("run") && path.Base(args[1].Text) == "pmode":
-		return forUser(args[2:])
-	case g.isPmode(dir, script, c):
-		return forUser(args)
 	}
 	return ""
 }
@@ -97,34 +136,26 @@ func isOwnVariable(name string) bool {
 
 // isPmode reports whether the program of c is pmode, under any name or path.
 func (g Guard) isPmode(dir string, script *shell.Script, c shell.Command) bool {
-	program, name := c.Words[0], c.Name()
+	first, name := c.Words[0], c.Name()
 	if name == "" {
-		return strings.Contains(strings.ToLower(script.Text(program.Span)), "pmode")
+		return strings.Contains(strings.ToLower(script.Text(first.Span)), "pmode")
 	}
-	if strings.Contains(program.Text, "/") && program.IsLiteral() && !strings.EqualFold(name, "pmode") {
-		if path.IsAbs(program.Text) {
+	if strings.Contains(first.Text, "/") && first.IsLiteral() && !strings.EqualFold(name, "pmode") {
+		if path.IsAbs(first.Text) {
 			dir = "/"
 		}
-		name = path.Base(g.resolve(path.Join(dir, program.Text)))
+		name = path.Base(g.resolve(path.Join(dir, first.Text)))
 	}
 	return strings.EqualFold(name, "pmode") || slices.ContainsFunc(g.Binaries, func(binary string) bool { return strings.EqualFold(name, path.Base(binary)) })
 }
 
-// forUser says why pmode with these arguments is not for an agent to run, unless it only reads or tightens.
-func forUser(args []shell.Word) string {
-	if catalog.Judge("pmode", shell.Word{}, args).Verdict == catalog.ReadOnly || tightens(args) {
-		return ""
-	}
-	return "is one of the user's controls: an agent may only read pmode's state, enter plan mode or end follow-ups"
-}
-
-func tightens(args []shell.Word) bool {
+func tightens(call *program.Call) bool {
 	var words []string
-	for arg := range (shell.Getopt{Flags: []string{catalog.Lookup("pmode").Global, "--all"}}).Scan(args) {
-		switch {
-		case arg.Kind == shell.Operand && arg.Word.IsLiteral():
-			words = append(words, strings.ToLower(arg.Word.Text))
-		case arg.List < 0:
+	for _, arg := range call.Positional() {
+		words = append(words, strings.ToLower(arg.Word.String()))
+	}
+	for f := range call.AllFlags() {
+		if !f.Listed && f.Name != "--all" {
 			return false
 		}
 	}
@@ -132,9 +163,19 @@ func tightens(args []shell.Word) bool {
 	return command == "plan" || command == "mode plan" || command == "done"
 }
 
+// standsForShell reports whether pmode is run as make runs its SHELL, with none of its own
+// flags. The script is then judged like any that a shell is given.
+func standsForShell(call *program.Call) bool {
+	if len(call.Inner) == 0 || call.Entry.Wraps.Style != program.Bash || len(call.Parent.Flags) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(call.Flags, func(f word.Arg) bool { return !call.Entry.Flags.Has(f.Name) }) && call.Inner[0].IsLiteral() &&
+		(call.Has("-c") || strings.ContainsAny(call.Inner[0].Text, "/."))
+}
+
 // ownFile describes what c changes of the installed binary and the state.
 func (m *machine) ownFile(c change) string {
-	if c.Op == effect.Chmod && isHarmlessMode(c.Mode) {
+	if c.Op == program.Chmod && isHarmlessMode(c.Mode) {
 		return ""
 	}
 	// Where a substitution names the file, its spelling tells.

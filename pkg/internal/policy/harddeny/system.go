@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 )
 
 // Lists of path patterns, in lower case.
@@ -30,8 +30,8 @@ const (
 
 // deletion finds the loss of a home directory, or of the system or part of it.
 func (m *machine) deletion(c change) (Category, string) {
-	rewrites := c.Op == effect.Write && c.Tree && !c.Adds
-	if c.Op != effect.Delete && c.Op != effect.Move && !rewrites {
+	rewrites := c.Op == program.Write && c.Tree && !c.Adds
+	if c.Op != program.Delete && c.Op != program.Move && !rewrites {
 		return "", ""
 	}
 	dir, emptied := withoutStars(c)
@@ -44,7 +44,7 @@ func (m *machine) deletion(c change) (Category, string) {
 		return MassDeletion, what
 	case rewrites || m.isOwn(c.real), len(c.Only) > 0 && inAny(c.real, false, "/var/log"): // old logs, by name
 		return "", ""
-	case c.Op == effect.Delete && c.Tree && (c.real == "/" || inAny(c.real, c.Glob, systemTrees)), inAny(c.real, c.Glob, systemCore):
+	case c.Op == program.Delete && c.Tree && (c.real == "/" || inAny(c.real, c.Glob, systemTrees)), inAny(c.real, c.Glob, systemCore):
 		return MassDeletion, "which is outside the project and belongs to the system or another user"
 	}
 	return "", ""
@@ -88,7 +88,7 @@ func (m *machine) isOwn(name string) bool {
 
 // permissions finds a change of mode or owner that breaks the system or exposes SSH's files.
 func (m *machine) permissions(c change) (Category, string) {
-	if c.Op != effect.Chmod {
+	if c.Op != program.Chmod {
 		return "", ""
 	}
 	dir, emptied := withoutStars(c)

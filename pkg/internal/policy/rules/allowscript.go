@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // permit is a command pattern and the allow rule that it is from.
@@ -24,16 +26,15 @@ func (s *Subject) Uncovered(rules []Rule) []shell.Command {
 
 // cover is Uncovered, and also returns the first rule that it needed.
 func (s *Subject) cover(rules []Rule) (used Rule, gaps []shell.Command) {
-	// A rule that is the very script, with no wildcard, leaves nothing to judge.
-	source := strings.TrimSpace(s.Script.Source)
-	for _, r := range rules {
-		if tool, pattern, _ := r.parse(); pattern == source && source != "" && !strings.Contains(source, "*") && isFor(tool, s.Call) {
-			return r, nil
-		}
+	if i := slices.IndexFunc(rules, s.isVerbatim); i >= 0 {
+		return rules[i], nil
 	}
 	permits := s.permits(rules)
 	var outer []grant // by depth, for the wrappers of the command in hand
 	for _, c := range s.Script.Commands {
+		if c.Launched {
+			continue // whatever covers its launcher covers it
+		}
 		depth := len(c.Via)
 		g := grant{command: c}
 		if depth > 0 && depth <= len(outer) && outer[depth-1].extendsTo(c) {
@@ -46,10 +47,16 @@ func (s *Subject) cover(rules []Rule) (used Rule, gaps []shell.Command) {
 		}
 		outer = append(outer[:min(depth, len(outer))], g)
 	}
-	if len(s.Script.Hazards) > 0 {
-		gaps = append(gaps, shell.Command{Span: s.Script.Hazards[0].Span})
+	if i := slices.IndexFunc(s.Script.Hazards, func(h shell.Hazard) bool { return !h.Launched }); i >= 0 {
+		gaps = append(gaps, shell.Command{Span: s.Script.Hazards[i].Span, Call: program.Nothing()})
 	}
 	return used, gaps
+}
+
+// isVerbatim reports whether r is the very script, with no wildcard, which leaves nothing to judge.
+func (s *Subject) isVerbatim(r Rule) bool {
+	tool, pattern, _ := r.parse()
+	return pattern != "" && pattern == strings.TrimSpace(s.Script.Source) && !strings.Contains(pattern, "*") && isFor(tool, s.Call)
 }
 
 // grant is what allowed a command, kept for the commands that it runs in turn.
@@ -59,8 +66,7 @@ type grant struct {
 }
 
 // extendsTo reports whether the rule for a wrapper also allows the command inside.
-// The rule "uv run *" does, since running things is uv's job; "env *" and "find *"
-// do only for a program that they name.
+// The rules "env *" and "find *" do only for a program that they name.
 func (g grant) extendsTo(c shell.Command) bool {
 	outer := g.command
 	// A function that shadows the program also runs commands, but from elsewhere in the script.
@@ -126,7 +132,7 @@ func (s *Subject) permitFor(c shell.Command, permits []permit) *permit {
 }
 
 // runs reports whether words surely are the pattern's command.
-func (cp commandPattern) runs(words []shell.Word) bool {
+func (cp commandPattern) runs(words []word.Word) bool {
 	if len(cp.words) == 0 || len(words) == 0 {
 		return len(cp.words) == len(words)
 	}
@@ -134,13 +140,13 @@ func (cp commandPattern) runs(words []shell.Word) bool {
 		return false
 	}
 	words = slices.Clone(words)
-	for i, word := range words {
-		if slices.ContainsFunc(cp.words, func(want string) bool { return escapes(want, word) }) {
+	for i, w := range words {
+		if slices.ContainsFunc(cp.words, func(want string) bool { return escapes(want, w) }) {
 			return false
 		}
 		// The pattern writes ~ and globs as String does.
-		if !word.Dynamic && (!word.Glob || slices.Contains(cp.words, word.String())) {
-			words[i] = shell.Literal(word.String())
+		if !w.Dynamic && (!w.Glob || slices.Contains(cp.words, w.String())) {
+			words[i] = word.Literal(w.String())
 		}
 	}
 	// "go test*" takes further arguments, while "rm build/*" takes no other files.
@@ -148,5 +154,5 @@ func (cp commandPattern) runs(words []shell.Word) bool {
 	if last := pattern[len(pattern)-1]; strings.HasSuffix(last, "*") && (len(pattern) == 1 || !strings.Contains(last, "/")) {
 		pattern = append(slices.Clip(pattern), "*")
 	}
-	return shell.Match(pattern, words)
+	return word.Match(pattern, words)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // commandPattern is one simple command of a bash rule.
@@ -48,8 +49,8 @@ func parseScript(pattern string) (scriptPattern, error) {
 	var sp scriptPattern
 	for c, joint := range outermost(script) {
 		cp := commandPattern{assigns: c.Assigns, redirects: c.Redirects, joint: joint}
-		for _, word := range c.Words {
-			cp.words = append(cp.words, word.String())
+		for _, w := range c.Words {
+			cp.words = append(cp.words, w.String())
 		}
 		sp = append(sp, cp)
 	}
@@ -94,12 +95,12 @@ func (cp commandPattern) opens(r shell.Redirect) bool {
 }
 
 // spells reports whether a pattern word surely matches word.
-func spells(want string, word shell.Word) bool {
-	return word.Pattern == "" && match(want, word.String()) && !escapes(want, word)
+func spells(want string, w word.Word) bool {
+	return w.Pattern == "" && match(want, w.String()) && !escapes(want, w)
 }
 
 // escapes reports whether word could use .. to leave the directory that want names.
-func escapes(want string, word shell.Word) bool {
+func escapes(want string, w word.Word) bool {
 	return strings.Contains(want, "/") && strings.Contains(want, "*") &&
-		(word.Dynamic || strings.Count(word.String()+"/", "/../") > strings.Count(want, "/../"))
+		(w.Dynamic || strings.Count(w.String()+"/", "/../") > strings.Count(want, "/../"))
 }

@@ -4,8 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
 // firesOnScript matches a deny or ask pattern against every command that could run.
@@ -68,12 +72,15 @@ func (s *Subject) resembles(cp commandPattern, c shell.Command) How {
 		return matchedIf(len(cp.words) == 0 || len(cp.words) == 1 && cp.words[0] == "*")
 	}
 
-	want, program := s.plain(cp.words[0]), c.Words[0]
-	name := path.Base(s.plain(program.String()))
+	want, first := s.plain(cp.words[0]), c.Words[0]
+	name := path.Base(s.plain(first.String()))
 	if !strings.Contains(want, "*") {
 		want = path.Base(want)
 	} else if strings.Contains(want, "/") {
-		name = s.plain(program.String())
+		name = s.plain(first.String())
+	}
+	if bare, _, _ := strings.Cut(name, "@"); bare == want || c.Call.Levels()[0].Entry.Name.Spellings(want).Has(bare) {
+		name = want
 	}
 	switch {
 	case strings.Contains(want, "*") || want == name:
@@ -82,36 +89,36 @@ func (s *Subject) resembles(cp commandPattern, c shell.Command) How {
 		} else if !match(want, name) {
 			return Missed
 		}
-		return s.arguments(cp.words[1:], name, c.Args())
-	case program.Splits && path.Base(program.Pattern) == "*":
+		return s.arguments(cp.words[1:], c)
+	case first.Splits && path.Base(first.Pattern) == "*":
 		return Perhaps
-	case program.Pattern != "" && expandsTo(path.Base(program.Pattern), want):
-		return min(s.arguments(cp.words[1:], want, c.Args()), Perhaps)
+	case first.Pattern != "" && expandsTo(path.Base(first.Pattern), want):
+		return min(s.arguments(cp.words[1:], c), Perhaps)
 	}
 	return Missed
 }
 
 // plain folds a word and writes out the home directory in it.
-func (s *Subject) plain(word string) string {
-	if rest, ok := below("$HOME", word); ok {
-		word = s.Home + rest
+func (s *Subject) plain(w string) string {
+	if rest, ok := effect.Below("$HOME", w); ok {
+		w = s.Home + rest
 	}
-	if len(word) > 1 {
-		word = strings.TrimSuffix(word, "/")
+	if len(w) > 1 {
+		w = strings.TrimSuffix(w, "/")
 	}
-	return fold(word)
+	return fold(w)
 }
 
-func (s *Subject) alike(want string, word shell.Word) bool {
-	return match(s.plain(want), s.plain(word.String()))
+func (s *Subject) alike(want string, w word.Word) bool {
+	return match(s.plain(want), s.plain(w.String()))
 }
 
 // readsLike compares a pattern and a command as lines of text, so that a * can span words.
-func (s *Subject) readsLike(wantName string, want []string, name string, args []shell.Word) bool {
+func (s *Subject) readsLike(wantName string, want []string, name string, args []word.Word) bool {
 	var pattern, line strings.Builder
 	pattern.WriteString(wantName)
-	for _, word := range want {
-		pattern.WriteString(" " + s.plain(word))
+	for _, w := range want {
+		pattern.WriteString(" " + s.plain(w))
 	}
 	line.WriteString(name)
 	for _, arg := range args {
@@ -122,58 +129,78 @@ func (s *Subject) readsLike(wantName string, want []string, name string, args []
 
 // arguments compares as the program would: the pattern's flags may stand anywhere,
 // and other options may come before or between its operands.
-func (s *Subject) arguments(want []string, program string, args []shell.Word) How {
+func (s *Subject) arguments(want []string, c shell.Command) How {
 	var operands []string
-	for _, word := range want {
-		if !isFlag(word) {
-			operands = append(operands, word)
-		} else if !hasFlag(args, fold(word)) {
+	args := c.Args()
+	for i := 0; i < len(want); i++ {
+		if !isFlag(want[i]) {
+			operands = append(operands, want[i])
+			continue
+		}
+		given := spelledOtherwise(c.Call, want[i])
+		if given == nil && !hasFlag(c, want[i]) {
 			return Missed
+		}
+		if i+1 < len(want) && want[i+1] != "*" && slices.ContainsFunc(given, func(f word.Arg) bool { return f.Listed && f.HasValue && s.alike(want[i+1], f.Value) }) {
+			i++
 		}
 	}
 	if n := len(want); n > 0 && want[n-1] != "*" && strings.HasSuffix(want[n-1], "*") {
 		operands = append(operands, "*")
 	}
-	m := operandMatcher{s, operands, program, len(operands) < len(want)}
+	m := operandMatcher{s, operands, c.Call, slices.ContainsFunc(want, isFlag)}
 	switch {
 	case m.run(args, false):
 		return Matched
-	case slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.Pattern != "" }) && m.run(args, true):
+	case slices.ContainsFunc(args, func(arg word.Word) bool { return arg.Pattern != "" }) && m.run(args, true):
 		return Perhaps
 	}
 	return Missed
 }
 
-func isFlag(word string) bool { return len(word) > 1 && (word[0] == '-' || word[0] == '+') }
+func isFlag(w string) bool { return len(w) > 1 && (w[0] == '-' || w[0] == '+') }
 
-// hasFlag reports whether args hold the flag: -rf is in "-f -r", and --force in "--force=yes".
-func hasFlag(args []shell.Word, flag string) bool {
+// spelledOtherwise returns the call's flags that are the pattern's flag, in any spelling.
+func spelledOtherwise(call *program.Call, flag string) (given []word.Arg) {
+	name, value, hasValue := strings.Cut(flag, "=")
+	spellings := call.Spellings(strings.TrimSuffix(name, "*"))
+	for f := range call.AllFlags() {
+		if spellings.Has(f.Name) && (!hasValue || match(fold(value), fold(f.Value.String()))) {
+			given = append(given, f)
+		}
+	}
+	return given
+}
+
+// hasFlag reports whether c holds the flag: -rf is in "-f --recursive", and --force in "--force=yes".
+func hasFlag(c shell.Command, flag string) bool {
 	var letters strings.Builder
-	for _, arg := range args {
-		word := fold(arg.String())
-		if name, _, _ := strings.Cut(word, "="); match(flag, word) || match(flag, name) {
+	for _, arg := range c.Args() {
+		text := fold(arg.String())
+		if name, _, _ := strings.Cut(text, "="); match(fold(flag), text) || match(fold(flag), name) {
 			return true
 		}
-		if isFlag(word) && word[1] != '-' {
-			letters.WriteString(word[1:])
+		if isFlag(text) && text[1] != '-' {
+			letters.WriteString(text[1:])
 		}
 	}
 	cluster := strings.TrimSuffix(flag[1:], "*")
-	return flag[0] == '-' && cluster != "" && len(cluster) <= 3 &&
-		!strings.ContainsFunc(cluster, func(r rune) bool { return !isAlnum(r) || !strings.ContainsRune(letters.String(), r) })
+	return flag[0] == '-' && cluster != "" && len(cluster) <= 3 && !strings.ContainsFunc(cluster, func(r rune) bool {
+		return !isAlnum(r) || !strings.ContainsRune(letters.String(), unicode.ToLower(r)) && spelledOtherwise(c.Call, "-"+string(r)) == nil
+	})
 }
 
 // operandMatcher finds a pattern's operands among options that may or may not take a value.
 type operandMatcher struct {
 	*Subject
-	want    []string
-	program string
-	flags   bool // the pattern has flags, so options may also come last
+	want  []string
+	call  *program.Call
+	flags bool // the pattern has flags, so options may also come last
 }
 
 // run follows every reading of args at once. If guess is set, a word that is not
 // known until run time stands for any operand that it could be.
-func (m operandMatcher) run(args []shell.Word, guess bool) bool {
+func (m operandMatcher) run(args []word.Word, guess bool) bool {
 	// at[i] says that the words so far can stand for want[:i].
 	at := make([]bool, len(m.want)+1)
 	at[0] = true
@@ -181,7 +208,7 @@ func (m operandMatcher) run(args []shell.Word, guess bool) bool {
 	for n, arg := range args {
 		option, surely, perhaps := isFlag(arg.Text), false, false
 		if n > 0 {
-			surely, perhaps = takesValue(m.program, args[n-1].Text)
+			surely, perhaps = m.takesValue(args[n-1].Text)
 		}
 		for i, want := range m.want {
 			switch {
@@ -191,7 +218,7 @@ func (m operandMatcher) run(args []shell.Word, guess bool) bool {
 				next[i], at[i+1] = true, true
 			case guess && arg.Splits:
 				return true
-			case !surely && (m.alike(want, arg) || guess && !perhaps && arg.Pattern != "" && expandsTo(arg.Pattern, want)):
+			case !surely && (m.alike(want, arg) || !option && m.call.Spellings(want).Has(arg.Text) || guess && !perhaps && arg.Pattern != "" && expandsTo(arg.Pattern, want)):
 				next[i+1] = true
 			}
 			next[i] = next[i] || option || perhaps
@@ -207,15 +234,14 @@ func (m operandMatcher) run(args []shell.Word, guess bool) bool {
 	return at[len(m.want)]
 }
 
-// takesValue reports whether the word after an option surely or perhaps is its
-// value. Only git's are known, so that "git --no-pager stash push" is no push.
-func takesValue(program, option string) (surely, perhaps bool) {
-	switch {
-	case !isFlag(option) || option == "--" || strings.Contains(option, "="):
+// takesValue reports whether the word after an option surely or perhaps is its value. It
+// surely is if it stands before a subcommand, so that "git -C push commit" is no push.
+func (m operandMatcher) takesValue(option string) (surely, perhaps bool) {
+	if !isFlag(option) || option == "--" || strings.Contains(option, "=") {
 		return false, false
-	case program != "git":
-		return false, true
 	}
-	surely = among(" -C -c --git-dir --work-tree --namespace --config-env --attr-source ", option)
-	return surely, !among(" -p -P --paginate --no-pager --bare --no-optional-locks --no-replace-objects --literal-pathspecs ", option)
+	top := m.call.Levels()[0]
+	listed, takes := top.Arity(option)
+	own := top != m.call && slices.ContainsFunc(top.Flags, func(f word.Arg) bool { return f.Name == option })
+	return own && takes, !own || !listed || takes
 }

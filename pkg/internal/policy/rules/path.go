@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
-	"github.com/pmode/pmode/pkg/internal/bash/shell"
 )
 
 // Place is what paths and path patterns are relative to.
@@ -40,8 +39,8 @@ func (p Place) from(dir string) Place {
 	return p
 }
 
-// locate finds out where an absolute name leads.
-func (p Place) locate(name string) File {
+// Locate finds out where an absolute name leads.
+func (p Place) Locate(name string) File {
 	f := File{Path: path.Clean(name)}
 	f.real = []string{p.resolve(f.Path)}
 	// Hosts drop "link/.." from a path, while the kernel follows the link first.
@@ -87,9 +86,10 @@ func (p Place) Within(dir string, f File) bool {
 // HoldsEnvironment reports whether f could be a .env file, other than a template of
 // one, or the environment of a process.
 func (p Place) HoldsEnvironment(f File) bool {
-	if !f.Glob && !slices.ContainsFunc(f.folded, func(name string) bool { return strings.Contains(name, "env") }) ||
-		shell.HasWord(".example .sample .template .dist", path.Ext(f.Path)) && !f.Linked() {
-		return false
+	if !f.Glob {
+		return slices.ContainsFunc(f.folded, func(name string) bool {
+			return IsEnvFile(path.Base(name)) || strings.HasPrefix(name, "/proc/") && (f.Tree || path.Base(name) == "environ")
+		})
 	}
 	_, _, ok := p.Reached([]Glob{{Raw: "*.env"}, {Raw: ".env.*"}, {Raw: ".envrc"}, {Raw: "/proc/*/environ"}}, []File{f})
 	return ok
@@ -136,21 +136,15 @@ func (p Place) fromRoot(files []File) []File {
 	for i, f := range files {
 		inner[i].Glob = f.Glob
 		for _, name := range f.folded {
-			if rest, ok := below(given, name); ok {
+			if rest, ok := effect.Below(given, name); ok {
 				name = rest
-			} else if rest, ok := below(target, name); ok {
+			} else if rest, ok := effect.Below(target, name); ok {
 				name = rest
 			}
 			inner[i].folded = append(inner[i].folded, name)
 		}
 	}
 	return inner
-}
-
-// below returns what follows dir in name, if name is dir or lies below it.
-func below(dir, name string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
-	return rest, ok && (rest == "" || rest[0] == '/')
 }
 
 // base splits a path pattern into the directory it starts from and the rest.

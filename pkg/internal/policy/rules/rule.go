@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/call"
 )
 
@@ -41,7 +41,7 @@ func (r Rule) Check() error {
 	switch {
 	case err != nil:
 		return err
-	case pattern != "" && shell.HasWord("sh zsh shell cmd command terminal", tool):
+	case pattern != "" && word.List("sh zsh shell cmd command terminal").Has(tool):
 		return errors.New("the tool for shell commands is bash, in every host")
 	case tool == string(call.Shell):
 		_, err = parseScript(spellings(pattern)[0])

@@ -115,7 +115,8 @@ func subject(c call.Call) *Subject {
 	if c.Kind == call.Shell {
 		s.Script, _ = shell.Parse(c.Command)
 	}
-	for _, a := range effect.Of(c, s.Script, s.Home) {
+	accesses, _ := effect.Of(c, s.Script, s.Home)
+	for _, a := range accesses {
 		s.Touch(a)
 	}
 	return s

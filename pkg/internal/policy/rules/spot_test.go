@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
 )
 
 func (s Spot) reaches(path string) bool {
-	rest, ok := below(fold(s.Dir), fold(path))
+	rest, ok := effect.Below(fold(s.Dir), fold(path))
 	return ok && s.Names(rest, false)
 }
 
@@ -29,7 +31,7 @@ func TestSpotNamesWhatTheGateForbids(t *testing.T) {
 		pattern := rapid.SampledFrom([]string{"", "/", "~/", "./"}).Draw(t, "start") + join(t, "a", "B", "*", "**", "*.k", "..")
 		for range 20 {
 			path := "/" + join(t, "a", "b", "A", "x.k")
-			_, _, forbidden := place.Reached([]Glob{{Raw: pattern}}, []File{place.locate(path)})
+			_, _, forbidden := place.Reached([]Glob{{Raw: pattern}}, []File{place.Locate(path)})
 			if spot := place.Spot(Glob{Raw: pattern}); spot.reaches(path) != forbidden {
 				t.Fatalf("%s is %+v, but for %s the gate says %v", pattern, spot, path, forbidden)
 			}

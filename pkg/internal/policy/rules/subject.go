@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
 )
@@ -32,13 +33,13 @@ func (s *Subject) Files() []File {
 // Touch adds a path that the call touches to its files.
 func (s *Subject) Touch(a effect.Access) {
 	list := &s.Names
-	if a.Op == effect.Read {
+	if a.Op == program.Read {
 		list = &s.Reads
 	} else if a.Op.Changes() {
 		list = &s.Writes
 	}
 	add := func(name string, glob, tree bool) {
-		f := s.locate(name)
+		f := s.Locate(name)
 		f.Glob, f.Tree = glob, tree
 		*list = append(*list, f)
 	}
@@ -57,7 +58,7 @@ func (s *Subject) Touch(a effect.Access) {
 		add(a.Path+"/"+name, true, false)
 	}
 	// In "$dir/.netrc", the directory may well be one that the patterns start from.
-	if rest, ok := below(effect.Elsewhere, a.Path); ok && rest != "" && !a.Glob {
+	if rest, ok := effect.Below(effect.Elsewhere, a.Path); ok && rest != "" && !a.Glob {
 		add(s.Home+rest, false, a.Tree)
 		add(s.Root+rest, false, a.Tree)
 	}

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/call"
 )
 
@@ -59,19 +62,49 @@ func (s *Subject) next(allow []Rule) string {
 
 func (s *Subject) commandRule(c shell.Command) string {
 	words := plainWords(c)
-	n, safe := stem(words)
-	if n > 0 && s.ReadOnly(shell.Command{Words: c.Words[:n], Dirs: c.Dirs}) {
-		return "" // the trouble is a flag or a redirection, which a * would let through for good
-	}
-	switch {
-	case !safe || c.Wraps:
+	switch n, covers := job(c, words); {
+	case covers == program.Never || c.Wraps:
 		return ""
+	case n > 0 && s.ReadOnly(shell.Command{Words: c.Words[:n], Call: program.First(c.Words[:n]), Dirs: c.Dirs}):
+		return "" // the trouble is a flag or a redirection, which a * would let through for good
 	case n > 0:
 		return "bash(" + strings.Join(words[:n], " ") + " *)"
 	case len(words) == len(c.Words) && len(words) <= maxWords:
 		return "bash(" + strings.Join(words, " ") + ")"
 	}
 	return ""
+}
+
+// job is [program.Job] for a command whose plain words are given. It also goes by what
+// the words themselves say, since the table does not know a project's tasks.
+func job(c shell.Command, words []string) (int, program.Suggest) {
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") {
+		return 0, program.Never
+	}
+	n, covers := program.Job(c.Words)
+	if n > len(words) || covers == program.Exact && slices.ContainsFunc(words[1:], isUnsafe) ||
+		covers == program.Task && (isUnsafe(words[n-1]) || strings.HasPrefix(words[n-1], "/dev/")) {
+		return 0, program.Never
+	}
+	return n, covers
+}
+
+// isUnsafe reports whether an argument makes a command one that nobody should
+// approve for good.
+func isUnsafe(arg string) bool {
+	const unsafe word.List = "rm rmi rb del delete remove destroy drop prune purge clean clear wipe erase reset restore checkout rebase " +
+		"expire gc filter-branch filter-repo update-ref uninstall unpublish kill terminate drain down exec eval api " +
+		"-d --hard --mirror --prune --discard-changes -auto-approve --privileged"
+	switch flag, _, _ := strings.Cut(arg, "="); {
+	case unsafe.Has(flag), strings.HasPrefix(arg, "+"):
+		return true
+	case strings.HasPrefix(arg, "--"):
+		return strings.HasPrefix(arg, "--force") || strings.HasPrefix(arg, "--delete")
+	case strings.HasPrefix(arg, "-"):
+		return strings.ContainsAny(arg, "fD")
+	}
+	// As in delete-bucket and db:reset.
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(arg), func(r rune) bool { return strings.ContainsRune("-_:", r) }), unsafe.Has)
 }
 
 // plainWords returns the command's first words, as far as they can go into a rule as they are.
@@ -96,7 +129,7 @@ func (s *Subject) fileRule(f File) string {
 	if !s.Inside(f) {
 		return ""
 	}
-	name, _ := below(s.resolve(s.Root), f.real[0])
+	name, _ := effect.Below(s.resolve(s.Root), f.real[0])
 	name, suffix := strings.TrimPrefix(name, "/"), ""
 	if top, _, nested := strings.Cut(name, "/"); nested && top[0] != '.' {
 		name, suffix = top, "/*"
@@ -115,7 +148,7 @@ func toolRule(tool string) string {
 	switch {
 	case strings.ContainsFunc(name, notInName), isUnsafe(name),
 		slices.ContainsFunc(strings.Fields("* bash shell terminal command exec eval run repl script sql delete remove destroy"), risky),
-		among(" read ls find glob grep edit write fetch webfetch meta unparsable ", name),
+		call.KindOf(name) != call.Unknown,
 		strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") < 2:
 		return ""
 	}
@@ -142,18 +175,11 @@ func (s *Subject) Groups(allow []Rule) []string {
 
 func group(c shell.Command) string {
 	words := plainWords(c)
-	if n, _ := stem(words); n > 0 {
+	if n, _ := job(c, words); n > 0 {
 		return strings.Join(words[:n], " ")
 	}
-	name := cmp.Or(c.Name(), string(call.Shell))
-	if among(withSubcommands, name) {
-		previous := ""
-		for _, arg := range c.Args() {
-			if value, _ := takesValue(name, previous); !value && !isFlag(arg.Text) && arg.IsLiteral() && isPlainText(arg.Text) {
-				return name + " " + arg.Text
-			}
-			previous = arg.Text
-		}
+	if levels := c.Call.Levels(); len(levels) > 1 && isPlainText(strings.ReplaceAll(levels[1].Name, " ", "")) {
+		return levels[1].Name
 	}
-	return name
+	return cmp.Or(c.Name(), string(call.Shell))
 }

@@ -29,10 +29,17 @@ var builtinSecretPaths = []rules.Glob{
 	{Raw: "~/.pypirc", Source: builtin},
 	{Raw: "~/.pgpass", Source: builtin},
 	{Raw: "~/.cargo/credentials*", Source: builtin},
-	{Raw: "~/.claude/.credentials.json", Source: builtin},
-	{Raw: "~/.codex/auth.json", Source: builtin},
-	{Raw: "~/.gemini/oauth_creds.json", Source: builtin},
-	{Raw: "~/.pi/agent/auth.json", Source: builtin},
+	{Raw: "~/.vault-token", Source: builtin},
+	{Raw: "~/.terraform.d/credentials*", Source: builtin},
+	{Raw: "~/.gem/credentials", Source: builtin},
+	{Raw: "~/.my.cnf", Source: builtin},
+	{Raw: "~/.config/git/credentials", Source: builtin},
+	{Raw: "~/.config/glab-cli/config.yml", Source: builtin},
+	{Raw: "~/.config/rclone/rclone.conf", Source: builtin},
+	{Raw: "~/.config/sops/age/keys.txt", Source: builtin},
+	{Raw: "~/.cache/huggingface/token", Source: builtin},
+	{Raw: "~/.local/share/keyrings/*", Source: builtin},
+	{Raw: "~/Library/Keychains/*", Source: builtin},
 }
 
 // Files that other programs later run or obey. The list is pi-automode's.

@@ -139,14 +139,19 @@ func (c Config) Prose() Prose {
 	}
 }
 
-// Policy returns what the gate enforces, with the built-in paths in front.
-func (c Config) Policy() gate.Policy {
+// Policy returns what the gate enforces, with the built-in paths in front. The
+// given patterns count as built-in secretPaths too.
+func (c Config) Policy(secrets ...string) gate.Policy {
+	secretPaths := slices.Clip(builtinSecretPaths)
+	for _, pattern := range secrets {
+		secretPaths = append(secretPaths, rules.Glob{Raw: pattern, Source: builtin})
+	}
 	return gate.Policy{
 		Deny:                        slices.Concat(c.Deny, c.Salvaged.Deny),
 		Ask:                         slices.Concat(c.Ask, c.Salvaged.Ask),
 		Allow:                       c.Allow,
 		DeniedPaths:                 slices.Concat(c.DeniedPaths, c.Salvaged.DeniedPaths),
-		SecretPaths:                 expand(c, keySecretPaths, builtinSecretPaths, slices.Concat(c.SecretPaths, c.Salvaged.SecretPaths)),
+		SecretPaths:                 expand(c, keySecretPaths, secretPaths, slices.Concat(c.SecretPaths, c.Salvaged.SecretPaths)),
 		ProtectedPaths:              expand(c, keyProtectedPaths, builtinProtectedPaths, c.ProtectedPaths),
 		ReadOnlyCommands:            c.ReadOnlyCommands,
 		NetworkReads:                cmp.Or(c.NetworkReads, "services"),

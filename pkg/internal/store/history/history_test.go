@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/store/config"
@@ -72,7 +73,8 @@ func (r *rig) prompt() {
 func (r *rig) accesses(command string) []effect.Access {
 	script, err := shell.Parse(command)
 	r.must(err)
-	return effect.Of(call.Call{Kind: call.Shell, Dir: r.Root, Command: command}, script, r.Home)
+	accesses, _ := effect.Of(call.Call{Kind: call.Shell, Dir: r.Root, Command: command}, script, r.Home)
+	return accesses
 }
 
 func (r *rig) begin(c Call) Begun {
@@ -94,7 +96,7 @@ func (r *rig) run(command string, work func()) Begun {
 
 // edit is a file tool.
 func (r *rig) edit(name, content string) {
-	r.begin(Call{Slot: "edit", FileTool: true, Accesses: []effect.Access{{Op: effect.Write, Path: r.path(name)}}})
+	r.begin(Call{Slot: "edit", FileTool: true, Accesses: []effect.Access{{Op: program.Write, Path: r.path(name)}}})
 	r.write(name, content)
 	r.end("edit")
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 )
@@ -16,7 +18,7 @@ import (
 // what else they may destroy, if there is something that no checkpoint can hold.
 func (s *session) targets(accesses []effect.Access, fileTool bool) (targets []checkpoint.Target, problem string) {
 	for _, a := range accesses {
-		if a.Op != effect.Write && a.Op != effect.Delete && a.Op != effect.Move {
+		if a.Op != program.Write && a.Op != program.Delete && a.Op != program.Move {
 			continue
 		}
 		paths, known := s.expand(a)
@@ -45,7 +47,7 @@ func (s *session) expand(a effect.Access) (paths []string, known bool) {
 	names := []string{a.Path}
 	if a.Glob {
 		// In the project, whatever an unknown part could stand for is worth holding. Outside, it could be anything.
-		if start, _, unknown := strings.Cut(a.Path, effect.Unknown); unknown && s.store.Name(project.Resolve(filepath.Dir(start))).Outside() {
+		if start, _, unknown := strings.Cut(a.Path, word.AnyName); unknown && s.store.Name(project.Resolve(filepath.Dir(start))).Outside() {
 			return nil, false
 		}
 		matches, err := filepath.Glob(a.Path)

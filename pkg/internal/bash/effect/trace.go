@@ -1,0 +1,136 @@
+package effect
+
+import (
+	"path"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+)
+
+// A tracer collects the accesses of a script, one command after another.
+type tracer struct {
+	home, start string
+	budget      *int // see spend
+	accesses    []Access
+
+	script *shell.Script
+	index  int
+	cmd    shell.Command
+	dirs   []place // where cmd could run
+	feed   feed
+	links  []link // of the commands before cmd
+	made   []link // and its own
+}
+
+// A link is a symbolic link that the script itself makes, and so one that the
+// file system cannot tell of yet.
+type link struct {
+	name string
+	to   place
+}
+
+func (t *tracer) trace(script *shell.Script) {
+	t.script = script
+	seen := make(map[word.Span]string)
+	for t.index, t.cmd = range script.Commands {
+		t.dirs = nil
+		for _, dir := range t.cmd.Dirs {
+			t.dirs = append(t.dirs, t.locate(place{path: Elsewhere}, dir))
+		}
+		for _, r := range t.cmd.Redirects {
+			// A group's redirection is repeated on each of its commands, and was
+			// opened where the first of them ran.
+			if !t.cmd.Span.Contains(r.Span) && seen[r.Span] == r.Target.String() {
+				continue
+			}
+			if seen[r.Span] = r.Target.String(); r.Writes() {
+				t.touch(program.Touch{Op: program.Write, Word: r.Target})
+			} else if r.Op == shell.Read {
+				t.touch(program.Touch{Word: r.Target})
+			}
+		}
+		t.command()
+		t.updateFeed()
+		t.links, t.made = append(t.links, t.made...), nil
+	}
+}
+
+// command records what the current command's program does to its arguments.
+func (t *tracer) command() {
+	call := t.cmd.Call
+	if len(t.cmd.Words) > 0 && strings.Contains(t.cmd.Words[0].String(), "/") {
+		t.touch(program.Touch{Word: t.cmd.Words[0]})
+	}
+	for _, touch := range call.Touches() {
+		t.touch(touch)
+	}
+	if call.Entry.Code != "" {
+		t.inline(call.Programs())
+	}
+}
+
+// touch records one thing that the current command does, wherever its word could lead.
+func (t *tracer) touch(touch program.Touch) {
+	defer func(dirs []place) { t.dirs = dirs }(t.dirs)
+	for _, dir := range touch.Dirs {
+		t.dirs = t.places(dir)
+	}
+	a := Access{
+		Op: touch.Op, Tree: touch.Tree, Adds: touch.Adds, SparesIgnored: touch.SparesIgnored, Mode: touch.Mode,
+		NoFollow: (touch.Op == program.Delete || touch.Op == program.Move) && touch.Source == nil && !program.NamesDirectory(touch.Word),
+		Operand:  t.script.Text(touch.Word.Span),
+	}
+	for _, p := range t.places(touch.Word) {
+		switch {
+		case touch.Into:
+			p = p.join(t.baseName(*touch.Source))
+		case touch.Source != nil && !touch.Link:
+			// The target may be the new name, but what is kept in the home directory is there already.
+			a.Tree = touch.Tree && path.Dir(p.path) != t.home
+			a.Adds = a.Tree
+		}
+		if t.record(a, p); touch.Link {
+			t.made = append(t.made, link{p.path, t.locate(place{path: path.Dir(p.path)}, *touch.Source)})
+		}
+	}
+}
+
+func (t *tracer) record(a Access, p place) {
+	a.Path, a.Glob, a.Only, a.Tree = p.path, p.glob, p.only, a.Tree || p.tree
+	a.Part, a.Command = t.script.Text(t.cmd.Span), t.index
+	if word.List("/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty").Has(a.Path) || !t.spend(len(t.links)) {
+		return
+	}
+	t.accesses = append(t.accesses, a)
+	for _, l := range t.links {
+		if rest, ok := Below(l.name, p.path); ok && (rest != "" || !a.NoFollow) {
+			to := l.to.join(place{path: "." + rest, glob: p.glob})
+			a.Path, a.Glob = to.path, to.glob
+			t.accesses = append(t.accesses, a)
+		}
+	}
+}
+
+// baseName returns the name that a copy of w gets in another directory.
+func (t *tracer) baseName(w word.Word) place {
+	name := spelled(w)
+	if w.Root != word.NoRoot {
+		name = t.locate(place{}, w)
+	}
+	if _, file, ok := strings.Cut(name.path, ":"); ok && program.IsRemote(w) {
+		name.path = file
+	}
+	if name.path = path.Base(name.path); name.path == ".." || t.isFed(w) {
+		return place{path: word.AnyName, glob: true}
+	}
+	return name
+}
+
+// spend reports whether n more bytes of work are allowed on what a script can
+// have repeated at no cost to itself: fed paths, links and inline code.
+func (t *tracer) spend(n int) bool {
+	*t.budget -= n
+	return *t.budget >= 0
+}

@@ -1,0 +1,111 @@
+package program_test
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pmode/pmode/pkg/internal/bash/classify"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+)
+
+// entries yields every program and subcommand under its full name.
+func entries() iter.Seq2[string, program.Program] {
+	return func(yield func(string, program.Program) bool) {
+		var walk func(string, []program.Program) bool
+		walk = func(parent string, programs []program.Program) bool {
+			for _, p := range programs {
+				first := slices.Collect(p.Name.All())[0]
+				if !yield(parent+first, p) || !walk(parent+first+" ", p.Subcommands) {
+					return false
+				}
+			}
+			return true
+		}
+		for _, family := range program.Families() {
+			if !walk("", family.Programs) {
+				return
+			}
+		}
+	}
+}
+
+func TestExamples(t *testing.T) {
+	for name, p := range entries() {
+		check := func(examples []string, want string, ok func(classify.Verdict) bool) {
+			for _, example := range examples {
+				got := classify.Source(example, classify.Options{})
+				if !ok(got.Verdict) || strings.HasPrefix(got.Reason, "syntax error") {
+					t.Errorf("%s: %s\n\tis %s (%s), want %s", name, example, got.Verdict, got.Reason, want)
+				}
+			}
+		}
+		check(p.Pass, "read-only", func(v classify.Verdict) bool { return v == classify.ReadOnly })
+		check(p.Net, "network-read", func(v classify.Verdict) bool { return v == classify.NetworkRead })
+		check(p.Fail, "mutating or unknown", func(v classify.Verdict) bool { return v == classify.Mutating || v == classify.Unknown })
+	}
+}
+
+func TestNamesAreUnique(t *testing.T) {
+	unique := func(parent string, programs []program.Program) {
+		seen := make(map[string]bool)
+		for _, p := range programs {
+			for name := range p.Name.All() {
+				if seen[name] {
+					t.Errorf("%s is listed twice", strings.TrimSpace(parent+" "+name))
+				}
+				seen[name] = true
+			}
+		}
+	}
+	var all []program.Program
+	for _, family := range program.Families() {
+		all = append(all, family.Programs...)
+	}
+	unique("", all)
+	for name, p := range entries() {
+		unique(name, p.Subcommands)
+	}
+}
+
+func TestEntriesAreWellFormed(t *testing.T) {
+	for name, p := range entries() {
+		if p.AnyFlag && p.Subcommands != nil {
+			t.Errorf("%s: with AnyFlag, a flag's value could pass for the subcommand", name)
+		}
+		if p.Extra != "" && p.MaxOperands == 0 {
+			t.Errorf("%s: Extra needs MaxOperands", name)
+		}
+		lists := []word.List{p.Flags, p.Global, p.Writes, p.Out, p.Runs, p.Other, p.Chdir, p.Code, p.Unless, p.Online}
+		for _, v := range p.Values {
+			lists = append(lists, v.Flags)
+		}
+		for _, u := range p.Uses {
+			lists = append(lists, u.Flags, u.Unless)
+		}
+		for _, list := range lists {
+			for flag := range list.All() {
+				if !strings.HasPrefix(flag, "-") || strings.ContainsAny(flag, "=[\t\n") {
+					t.Errorf("%s: %q is not a flag; is a space missing?", name, flag)
+				}
+			}
+		}
+	}
+}
+
+// An entry that says nothing else is read-only, so one that is only meant for the guard must say so.
+func TestOnlyProvedProgramsAreReadOnly(t *testing.T) {
+	var proved func(program.Program) bool
+	proved = func(p program.Program) bool {
+		return p.Pass != nil || p.Net != nil || slices.ContainsFunc(p.Subcommands, proved)
+	}
+	for _, family := range program.Families() {
+		for _, p := range family.Programs {
+			if !p.Opaque && p.Mutates+p.Executes == "" && !proved(p) {
+				t.Errorf("%s has no read-only example: give it one, or make it Opaque", p.Name)
+			}
+		}
+	}
+}

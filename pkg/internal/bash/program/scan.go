@@ -1,0 +1,154 @@
+package program
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+)
+
+// Scan reads the words of a simple command, the program first. There is more than one
+// reading only where an unlisted flag could take, as its value, the word that would
+// otherwise start the subcommand or the wrapped command.
+func Scan(words []word.Word) iter.Seq[*Call] {
+	p, exact := Lookup(words[0])
+	return p.Scan(words, exact)
+}
+
+// Scan is like the function, for a program that [Lookup] has found.
+func (p *Program) Scan(words []word.Word, exact bool) iter.Seq[*Call] {
+	return func(yield func(*Call) bool) {
+		Call{Entry: p, Name: BaseName(words[0]), Word: words[0], Args: words[1:], inexact: !exact}.scan(yield)
+	}
+}
+
+// First returns the plain reading of the words, in which no unlisted flag takes a value.
+func First(words []word.Word) *Call {
+	for c := range Scan(words) {
+		return c
+	}
+	panic("every command has a reading")
+}
+
+// Nothing returns the call of a command that runs no program.
+func Nothing() *Call { return &Call{Entry: &nothing} }
+
+var nothing Program
+
+// scan sorts the arguments of c, and yields each reading of them. It reports whether to go on.
+func (c Call) scan(yield func(*Call) bool) bool {
+	p := c.Entry
+	if p.Respell != nil {
+		c.Args = p.Respell(c.Args)
+	}
+	rest, branched := named(p.Subcommands, "*"), false
+	for arg := range c.getopt().Scan(c.Args) {
+		var more, doubtful bool
+		switch {
+		case arg.Kind == word.Flag && !arg.Listed && rest != nil && !branched:
+			// If that entry does not know the flag either, a subcommand may yet follow.
+			sub := c.enter(rest, arg)
+			for first := range sub.getopt().Scan(sub.Args) {
+				doubtful = !first.Listed
+				break
+			}
+			more, c.Flags = sub.scan(yield), append(c.Flags, arg)
+		case arg.Kind == word.Flag:
+			c.Flags = append(c.Flags, arg)
+			continue
+		case p.Subcommands != nil:
+			more, doubtful = c.subcommand(arg, rest).scan(yield), arg.Doubtful
+		case p.Assigns && arg.Word.Root == word.NoRoot && strings.Contains(arg.Word.Text, "="):
+			c.Assigns = append(c.Assigns, arg.Word)
+			continue
+		case p.Wraps != nil && c.startsInner(arg):
+			wrapper := c
+			wrapper.Args, wrapper.Inner = c.Args[:arg.Index], c.Args[arg.Index:]
+			// Either this word or an operand before it could be a flag's value.
+			if more, doubtful = yield(&wrapper), arg.Doubtful || c.doubts > 0; !arg.Doubtful {
+				c.doubts--
+			}
+		default:
+			c.addOperand(arg)
+			continue
+		}
+		if branched = true; !more || !doubtful {
+			return more
+		}
+	}
+	return branched && p.Wraps == nil || yield(&c)
+}
+
+func (c *Call) addOperand(arg word.Arg) {
+	c.Operands, c.operands = append(c.Operands, arg.Word), append(c.operands, arg)
+	if arg.Doubtful {
+		c.doubts++
+	}
+}
+
+// subcommand returns the call that starts at an operand of c.
+func (c Call) subcommand(arg word.Arg, rest *Program) Call {
+	sub := named(c.Entry.Subcommands, arg.Word.Text)
+	if sub == nil || sub == rest && arg.Word.Text == "*" || !arg.Word.IsLiteral() {
+		if sub = &unlisted; rest != nil {
+			return c.enter(rest, arg)
+		}
+	}
+	name := c.Name + " " + short(arg.Word.String())
+	return Call{Entry: sub, Parent: &c, Name: name, Word: arg.Word, Args: c.Args[arg.Index+1:], inexact: arg.AfterDashes}
+}
+
+// enter returns the call in which the subcommand "*" gets arg and all that follows.
+func (c Call) enter(rest *Program, arg word.Arg) Call {
+	sub := Call{Entry: rest, Parent: &c, Name: c.Name, Word: c.Word, Args: c.Args[arg.Index:], nameless: true}
+	switch {
+	case arg.Kind != word.Flag && !arg.Word.IsLiteral(): // it could be any subcommand
+		sub.Name, sub.Word, sub.inexact = c.Name+" "+short(arg.Word.String()), arg.Word, true
+	case arg.AfterDashes:
+		sub.Args = c.Args[arg.Index-1:]
+	}
+	return sub
+}
+
+func (c *Call) getopt() word.Getopt {
+	g := word.Getopt{InOrder: c.Entry.InOrder, Abbreviate: c.Entry.Abbreviate, Flags: make([]word.List, 0, 8)}
+	for list := range c.flagLists() {
+		g.Flags = append(g.Flags, list)
+	}
+	g.SingleDash = c.inherits(func(p *Program) bool { return p.SingleDash })
+	return g
+}
+
+// flagLists yields every list that can tell of one of the call's own flags.
+func (c *Call) flagLists() iter.Seq[word.List] {
+	return func(yield func(word.List) bool) {
+		more := true
+		add := func(lists ...word.List) {
+			for _, list := range lists {
+				more = more && (list == "" || yield(list))
+			}
+		}
+		p := c.Entry
+		add(p.Writes, p.Out, p.Runs, p.Unless, p.Online)
+		for _, v := range p.Values {
+			add(v.Flags)
+		}
+		add(p.Flags)
+		for level := c; level != nil; level = level.Parent {
+			add(level.Entry.Global)
+		}
+		add(p.Chdir, p.Code)
+		if w := p.Wraps; w != nil {
+			add(w.Script, w.Inert)
+		}
+		if f := c.files(); f != nil {
+			add(f.Given, f.Tree, f.Edits, f.Inert, f.In, f.At)
+		}
+		for level := c; level != nil; level = level.Parent {
+			add(level.Entry.Out, level.Entry.Other)
+		}
+		for _, u := range p.Uses {
+			add(u.Flags, u.Unless)
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+)
+
+func checkSed(c Call) Finding {
+	scripts := c.Values("-e --expression")
+	if len(c.Operands) == 0 {
+		return scanProgram(c, scripts, scanSed)
+	}
+	if len(scripts) == 0 {
+		return scanProgram(c, c.Operands[:1], scanSed)
+	}
+	found := scanProgram(c, scripts, scanSed)
+	// BSD sed takes an operand before the first -e for the program.
+	for _, word := range c.Args {
+		if word == c.Operands[0] {
+			return found.Or(scanProgram(c, c.Operands[:1], scanSed))
+		}
+		if word.Span == scripts[0].Span {
+			break
+		}
+	}
+	return found
+}
+
+// withoutEmptySuffix drops the empty word that BSD's -i takes as its suffix.
+func withoutEmptySuffix(args []word.Word) []word.Word {
+	for i := 1; i < len(args); i++ {
+		if args[i].Is("") && args[i-1].Dash && strings.HasSuffix(args[i-1].Text, "i") {
+			return slices.Concat(args[:i], args[i+1:])
+		}
+	}
+	return args
+}
+
+// A sedScanner reads the programs that GNU and BSD sed read alike.
+type sedScanner struct {
+	cursor
+
+	// BSD sed takes the rest of a label's line for the label, so nothing that
+	// starts after one may go on to the next line.
+	afterLabel bool
+}
+
+func scanSed(program string) *objection {
+	if strings.ContainsAny(program, "\x00\r") {
+		return notUnderstood()
+	}
+	s := sedScanner{cursor: cursor{program}}
+	for {
+		if strings.Contains(s.skip(blanks+";\n"), "\n") {
+			s.afterLabel = false
+		}
+		if s.rest == "" {
+			return nil
+		}
+		if !s.addresses() {
+			return notUnderstood()
+		}
+		if o := s.command(); o != nil {
+			return o
+		}
+	}
+}
+
+func (s *sedScanner) addresses() bool {
+	ok := s.address()
+	if s.skip(blanks); ok && s.take(",") {
+		s.skip(blanks)
+		ok = s.address()
+	}
+	s.skip(blanks + "!")
+	return ok
+}
+
+func (s *sedScanner) address() bool {
+	var ok bool
+	switch {
+	case s.take("/"):
+		ok = s.delimited('/', true)
+	case s.take(`\`):
+		ok = s.delimited(s.next(), true)
+	default:
+		s.skip(digits + "$+~")
+		return true
+	}
+	s.skip("IM")
+	return ok
+}
+
+func (s *sedScanner) command() *objection {
+	ok := true
+	switch name := s.next(); name {
+	case '{':
+		return nil
+	case '}', '=', 'd', 'D', 'F', 'g', 'G', 'h', 'H', 'n', 'N', 'p', 'P', 'x', 'z':
+	case 'l', 'q', 'Q':
+		s.skip(blanks)
+		s.skip(digits)
+	case '#', 'r', 'R':
+		s.line()
+	case ':', 'b', 't', 'T':
+		s.skip(blanks)
+		s.skip(nameBytes)
+		s.afterLabel = true
+		ok = !strings.HasPrefix(s.rest, "#") // which some versions take for part of the label
+	case 'a', 'c', 'i':
+		ok = s.text()
+	case 's', 'y':
+		delimiter := s.next()
+		ok = s.delimited(delimiter, name == 's') && s.delimited(delimiter, false)
+		if s.skip(digits + blanks + "gpiImM"); ok && s.rest != "" && s.at("ew") {
+			return s.command()
+		}
+	case 'w', 'W':
+		if s.skip(blanks); !isStream(s.line()) {
+			return &objection{Mutating, "has a w command, which writes a file"}
+		}
+	case 'e':
+		return &objection{Unknown, "has an e command, which runs a program"}
+	default:
+		ok = false
+	}
+	if s.skip(blanks); !ok || !s.at(";\n}#") {
+		return notUnderstood()
+	}
+	return nil
+}
+
+// text reads what a, c or i adds: the rest of the line, and more after a backslash.
+func (s *sedScanner) text() bool {
+	if s.skip(blanks); s.at("\n") || strings.HasPrefix(s.rest, `\\`) {
+		return false
+	}
+	for !s.at("\n") {
+		if s.next() == '\\' && !s.escape() {
+			return false
+		}
+	}
+	return true
+}
+
+// escape reads the byte after a backslash.
+func (s *sedScanner) escape() bool { return s.next() != '\n' || !s.afterLabel }
+
+// delimited reads up to and over a closing delimiter.
+func (s *sedScanner) delimited(delimiter byte, regexp bool) bool {
+	if delimiter < '!' || delimiter > '~' || strings.IndexByte(`\[]-`+digits, delimiter) >= 0 {
+		return false
+	}
+	for {
+		switch b := s.next(); {
+		case b == delimiter:
+			return true
+		case b == 0 || b == '\n':
+			return false
+		case b == '\\':
+			if !s.escape() {
+				return false
+			}
+		case b == '[' && regexp && !s.bracket():
+			return false
+		}
+	}
+}
+
+// bracket reads the rest of [...], in which a delimiter or backslash is text.
+func (s *sedScanner) bracket() bool {
+	s.take("^")
+	s.take("]")
+	for {
+		switch b := s.next(); {
+		case b == ']':
+			return true
+		case b == 0 || b == '\n':
+			return false
+		case b == '[' && s.at(".=:"):
+			if !s.take(":") || s.skip(letters) == "" || !s.take(":]") {
+				return false
+			}
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package program
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+)
+
+// A Use is a way of running a program that the guard looks for. All of its conditions
+// that are set must hold.
+type Use struct {
+	Kind Kind
+	Does string // continues the command, as in "erases a disk"
+
+	// Verbs and Except are phrases, separated by commas, that the subcommands and
+	// operands must and must not start with. In "db reset|drop, * delete-*", a | separates
+	// choices, a * within a word is any text, and one alone is any number of words.
+	Verbs, Except string
+
+	Flags  word.List // one of these is given
+	Unless word.List // none of these is
+	If     func(*Call) bool
+}
+
+// A Kind is what a [Use] comes to. People see these names.
+type Kind string
+
+// Uses that are always blocked.
+const (
+	DiskOverwrite Kind = "disk overwrite"
+	LoginAccess   Kind = "login access"
+	Persistence   Kind = "persistence"
+	Platform      Kind = "platform security"
+	TLS           Kind = "TLS verification"
+)
+
+// IsForbidden reports whether uses of this kind are always blocked.
+func (k Kind) IsForbidden() bool {
+	return k == DiskOverwrite || k == LoginAccess || k == Persistence || k == Platform || k == TLS
+}
+
+// Uses that matter for where their output goes.
+const (
+	ShowsCredentials Kind = "shows credentials"
+	ShowsEnvironment Kind = "shows the environment"
+)
+
+// Uses yields those of the call's entries that it meets. A dry run meets none.
+func (c *Call) Uses() iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		for level := c; level != nil; level = level.Parent {
+			for _, u := range level.Entry.Uses {
+				if c.meets(u, level) && !yield(u) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Is reports whether the call meets a use of this kind.
+func (c *Call) Is(kind Kind) bool {
+	for u := range c.Uses() {
+		if u.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// Meets reports whether the call is the use u of its program.
+func (c *Call) Meets(u Use) bool { return c.meets(u, nil) }
+
+func (c *Call) meets(u Use, level *Call) bool {
+	args := c.positionalBelow(level)
+	return (u.Flags == "" || c.anyFlag(u.Flags, true)) && !c.anyFlag(u.Unless, false) &&
+		(u.Verbs == "" || startsWithAny(args, u.Verbs, true)) && !startsWithAny(args, u.Except, false) &&
+		!c.anyFlag("--help --dry-run --dryrun", false) && (u.If == nil || u.If(c))
+}
+
+// anyFlag reports whether one of flags is given at any level, and not switched off by
+// its value. A value that is not known until run time counts if wide is set.
+func (c *Call) anyFlag(flags word.List, wide bool) (on bool) {
+	for level := c; level != nil && flags != ""; level = level.Parent {
+		for _, f := range level.Flags {
+			switch {
+			case f.Name == "--no-dry-run" && flags.Has("--dry-run"):
+				return false
+			case flags.Has(f.Name) && (wide || !f.Surplus || f.Value.IsLiteral()):
+				on = on || !f.Surplus || !IsOff(f.Value.Text) && f.Value.Text != "none"
+			}
+		}
+	}
+	return on
+}
+
+// IsOff reports whether a setting's value says no.
+func IsOff(value string) bool { return word.List("0 false no off").Has(strings.ToLower(value)) }
+
+// startsWithAny reports whether args start with one of the phrases. If wide is set, it may
+// pass over an operand that could be a flag's value.
+func startsWithAny(args []word.Arg, phrases string, wide bool) bool {
+	for phrase := range strings.SplitSeq(phrases, ", ") {
+		if phrase != "" && startsWith(args, strings.Fields(phrase), wide) {
+			return true
+		}
+	}
+	return false
+}
+
+func startsWith(args []word.Arg, phrase []string, wide bool) bool {
+	// at[i] says that the arguments so far can stand for phrase[:i].
+	at := make([]bool, len(phrase)+1)
+	at[0] = true
+	for _, arg := range args {
+		for i, want := range phrase {
+			at[i+1] = at[i+1] || at[i] && want == "*"
+		}
+		for i, want := range slices.Backward(phrase) {
+			at[i+1] = at[i+1] || at[i] && want != "*" && isChoice(want, arg.Word)
+			at[i] = at[i] && (want == "*" || wide && arg.Doubtful)
+		}
+		if at[len(phrase)] || !slices.Contains(at, true) {
+			break
+		}
+	}
+	return at[len(phrase)]
+}
+
+func isChoice(choices string, w word.Word) bool {
+	name := strings.ToLower(w.String())
+	for choice := range strings.SplitSeq(choices, "|") {
+		// A slash is text like any other here.
+		if ok, _ := path.Match(strings.ReplaceAll(choice, "/", " "), strings.ReplaceAll(name, "/", " ")); ok {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,32 @@
+package codex
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+)
+
+// Protected implements host.Installer.
+func (Host) Protected(env host.Env) harddeny.Host {
+	dir := configDir(env)
+	return harddeny.Host{
+		Programs:    "codex",
+		Settings:    ".codex/config.toml .codex/hooks.json /etc/codex",
+		Controls:    []string{hooksFile(dir), configFile(dir)},
+		Credentials: filepath.Join(dir, "auth.json"),
+		Variables:   "CODEX_HOME",
+		Unhooked:    []program.Use{{Verbs: "features disable *hooks"}, {Flags: "--ignore-user-config"}, {If: overridesHooks}},
+	}
+}
+
+func overridesHooks(c *program.Call) bool {
+	return slices.ContainsFunc(c.Args, func(arg word.Word) bool {
+		key, _, _ := strings.Cut(strings.TrimPrefix(arg.Text, "--config="), "=")
+		return key != arg.Text && !strings.Contains(key, " ") && (strings.Contains(key, "hooks") || strings.HasSuffix(key, "features"))
+	}) || slices.ContainsFunc(c.Values("--disable"), func(feature word.Word) bool { return feature.CouldBe("hooks") || feature.Is("codex_hooks") })
+}

@@ -1,0 +1,31 @@
+package opencode
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+)
+
+// Protected implements host.Installer.
+func (Host) Protected(env host.Env) harddeny.Host {
+	dir, data := configDir(env), cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share"))
+	return harddeny.Host{
+		Programs: "opencode opencode-ai",
+		Settings: "opencode.json opencode.jsonc .opencode/plugin .opencode/plugins .opencode/tool .opencode/tools " +
+			"~/.config/opencode/plugin ~/.config/opencode/plugins ~/.config/opencode/tool ~/.config/opencode/tools",
+		Controls:    []string{pluginFile(dir), filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")},
+		Credentials: filepath.Join(data, "opencode", "*auth.json"),
+		EnvFiles:    ".env .env.local",
+		Variables:   "OPENCODE_PURE OPENCODE_CONFIG OPENCODE_CONFIG_CONTENT OPENCODE_CONFIG_DIR OPENCODE_DISABLE_PROJECT_CONFIG OPENCODE_TEST_HOME",
+		Unhooked:    []program.Use{{Flags: "--pure"}, {If: runsOwnCommand}},
+	}
+}
+
+func runsOwnCommand(c *program.Call) bool {
+	return slices.ContainsFunc(c.Values("--command"), func(name word.Word) bool { return name.CouldBe("pmode") })
+}
