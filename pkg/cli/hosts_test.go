@@ -2,17 +2,40 @@ package cli
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
-	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 )
 
-// FuzzHosts checks that no payload makes a host panic, or drop a block on its way out.
+// announcesCall reports whether a host would run a tool after sending the payload, read
+// here without any of the host packages.
+func announcesCall(name string, payload []byte) bool {
+	var fields map[string]any
+	if json.Unmarshal(payload, &fields) != nil {
+		return false
+	}
+	key, value := "type", "call"
+	switch name {
+	case "claude", "codex":
+		key, value = "hook_event_name", "PreToolUse"
+	case "gemini":
+		key, value = "hook_event_name", "BeforeTool"
+	}
+	// The host writes the top level, and names the event once.
+	return fields[key] == value && strings.Count(strings.ToLower(string(payload)), `"`+key+`"`) == 1
+}
+
+func blocks(reply any) bool {
+	encoded, _ := json.Marshal(reply)
+	return strings.Contains(string(encoded), `"deny"`) || strings.Contains(string(encoded), `"block"`)
+}
+
+// FuzzHosts checks that no payload makes a host or the gate panic, gets a call past the
+// gate unseen, or drops a block on its way out.
 func FuzzHosts(f *testing.F) {
 	for _, h := range hostsThatAre[host.Installer]() {
 		f.Add(h.Probe("/src", "ls"))
@@ -25,17 +48,19 @@ func FuzzHosts(f *testing.F) {
 			t.Skip("it could name any file")
 		}
 		for _, h := range hosts() {
-			var kinds []call.Kind
-			reply, _ := h.Answer(host.Exchange{Env: env, Payload: payload, Handle: func(_ agent.Sender, e agent.Event) agent.Reply {
+			judged := false
+			reply, err := h.Answer(host.Exchange{Env: env, Payload: payload, Handle: func(_ agent.Sender, e agent.Event) agent.Reply {
 				if c, ok := e.(agent.Call); ok {
-					kinds = append(kinds, c.Kind)
+					judged = true
+					(&gate.Gate{Mode: mode.Auto, Root: "/src", Home: env.Home}).Decide(c.Call)
 				}
 				return agent.Reply{Decision: gate.Decision{Outcome: gate.Block}, Message: "no"}
 			}})
-			encoded, _ := json.Marshal(reply)
-			blocks := slices.ContainsFunc([]string{`"deny"`, `"block"`}, func(word string) bool { return strings.Contains(string(encoded), word) })
-			if kinds != nil && !blocks {
-				t.Errorf("%s answered a blocked call of kind %q with %s", h.Name(), kinds, encoded)
+			if err != nil {
+				reply = h.Refuse(payload, "no")
+			}
+			if (judged || announcesCall(h.Name(), payload)) && !blocks(reply) {
+				t.Errorf("%s answered a call that should be blocked with %+v", h.Name(), reply)
 			}
 		}
 		for _, h := range hostsThatAre[host.Archivist]() {
