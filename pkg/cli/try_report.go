@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/pmode/pmode/pkg/internal/agent/mask"
 	"github.com/pmode/pmode/pkg/internal/sandbox"
@@ -99,6 +100,9 @@ func (r tryReport) discarded() []string {
 
 // hints returns the lines that tell where a failure may be the sandbox's doing.
 func (r tryReport) hints() (lines []string) {
+	if r.result.Status == 0 || r.result.Status == 128+int(syscall.SIGINT) {
+		return nil
+	}
 	for _, obstacle := range r.result.Obstacles {
 		lines = append(lines, "pmode try: "+hint(obstacle))
 	}
@@ -108,7 +112,7 @@ func (r tryReport) hints() (lines []string) {
 			hidden = append(hidden, name)
 		}
 	}
-	if r.result.Status != 0 && len(hidden) > 0 {
+	if len(hidden) > 0 {
 		lines = append(lines, "pmode try: these may hold secrets, and were empty inside: "+text.Line(text.Cut(strings.Join(hidden, ", "), 200)))
 	}
 	return lines
@@ -124,6 +128,8 @@ func hint(o sandbox.Obstacle) string {
 		return "the command ran out of space, since all that it writes is kept in memory. --space SIZE gives it more."
 	case sandbox.NoRename:
 		return "inside, a folder that existed before cannot be renamed, nor a file be linked into or out of the project. mv and cp work."
+	case sandbox.NoRemove:
+		return "before Linux 6.6, a folder that existed before cannot be removed inside, nor a new one take a deleted file's place."
 	case sandbox.ForeignOwner:
 		return "inside, a file cannot be written if it, or a folder above it, has another owner or group than yours."
 	}
@@ -141,11 +147,12 @@ func (a *app) printPatch(r tryReport) error {
 		if err == nil && (before != nil || after != nil) {
 			err = patch.Write(&b, c.Path, before, after)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			errs = append(errs, fmt.Errorf("%s: %w", c.Path, err))
-		} else if ui.IsTerminal(a.stdout) {
+		case ui.IsTerminal(a.stdout):
 			fmt.Fprint(a.stdout, text.Block(b.String()))
-		} else {
+		default:
 			fmt.Fprint(a.stdout, b.String())
 		}
 	}

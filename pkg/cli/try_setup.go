@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/agent/mask"
@@ -80,10 +81,17 @@ func hostReadRules(sup *agent.Supervisor, dir string) ([]rules.Rule, error) {
 
 // tryCommand implements [agent.Supervisor.TryCommand].
 func tryCommand(env host.Env, root string) string {
-	switch {
-	case sandbox.Check(root) != nil:
+	checked := make(chan error, 1)
+	go func() { checked <- sandbox.Check(root) }()
+	select {
+	case err := <-checked:
+		if err != nil {
+			return ""
+		}
+	case <-time.After(3 * time.Second): // a hook must answer, even if a mounted file system does not
 		return ""
-	case env.IsBinary("pmode"):
+	}
+	if env.IsBinary("pmode") {
 		return "pmode try"
 	}
 	return shell.Join([]string{env.Binary, "try"})
@@ -98,5 +106,5 @@ func examineTry(root string) host.Finding {
 	if err != nil {
 		return host.Finding{Level: host.Warning, Text: "`pmode try` cannot run commands: " + err.Error(), Remedy: remedy(err)}
 	}
-	return host.Finding{Level: host.OK, Text: "`pmode try` can confine commands"}
+	return host.Finding{Level: host.OK, Text: "`pmode try` can confine commands, unless a host's own sandbox is around it"}
 }

@@ -9,10 +9,9 @@ import (
 
 // diagnose adds the likely cause, and what would help, to the step that failed.
 func diagnose(err error) *Error {
-	binary, _ := os.Executable() // it only goes into advice
 	e := &Error{Reason: err.Error()}
 	var cause string
-	if cause, e.Remedy = (machine{os.DirFS("/"), os.Getenv, Inside(), binary}).hindrance(); cause != "" {
+	if cause, e.Remedy = thisMachine().hindrance(); cause != "" {
 		e.Reason = cause + " (" + e.Reason + ")"
 	}
 	return e
@@ -25,6 +24,15 @@ type machine struct {
 	inside bool
 	binary string
 }
+
+func thisMachine() machine {
+	binary, _ := os.Executable() // it only goes into advice
+	return machine{os.DirFS("/"), os.Getenv, Inside(), binary}
+}
+
+// removesFolders reports whether an overlay can remove a folder of its lower layer. It marks
+// one with an extended attribute, which tmpfs takes from Linux 6.6 on.
+func (m machine) removesFolders() bool { return !m.olderThan(6, 6) }
 
 func (m machine) hindrance() (cause, remedy string) {
 	switch {

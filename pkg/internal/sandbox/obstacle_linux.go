@@ -41,23 +41,25 @@ func risen(ip4, ip6 string) map[string]bool {
 	return counted
 }
 
-// writeObstacles looks for the errors that only the sandbox causes in the end of the output.
+// writeObstacles looks in the end of the output for errors that are rare outside the sandbox.
 func writeObstacles(store *os.File, output []byte) (found []Obstacle) {
-	output = bytes.ToLower(output)
-	says := func(errno unix.Errno) bool { return bytes.Contains(output, []byte(errno.Error())) }
+	lower := bytes.ToLower(output)
+	says := func(errno unix.Errno) bool {
+		// Node has words of its own, but gives the error's name too.
+		return bytes.Contains(lower, []byte(errno.Error())) || bytes.Contains(output, []byte(unix.ErrnoName(errno)+":"))
+	}
 	var space unix.Statfs_t
-	if says(unix.ENOSPC) || unix.Fstatfs(int(store.Fd()), &space) == nil && space.Bavail == 0 {
-		found = append(found, NoSpace)
-	}
-	// Node has words of its own, but gives the error's name too.
-	names := func(errno unix.Errno) bool {
-		return bytes.Contains(output, []byte(strings.ToLower(unix.ErrnoName(errno))+":"))
-	}
 	for _, sign := range []struct {
-		errno    unix.Errno
 		obstacle Obstacle
-	}{{unix.EXDEV, NoRename}, {unix.EOVERFLOW, ForeignOwner}, {unix.EROFS, ReadOnlyMount}} {
-		if says(sign.errno) || names(sign.errno) {
+		seen     bool
+	}{
+		{NoSpace, says(unix.ENOSPC) || unix.Fstatfs(int(store.Fd()), &space) == nil && space.Bavail == 0},
+		{NoRename, says(unix.EXDEV)},
+		{NoRemove, says(unix.EIO) && !thisMachine().removesFolders()},
+		{ForeignOwner, says(unix.EOVERFLOW)},
+		{ReadOnlyMount, says(unix.EROFS)},
+	} {
+		if sign.seen {
 			found = append(found, sign.obstacle)
 		}
 	}

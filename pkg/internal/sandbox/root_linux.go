@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -97,10 +98,30 @@ func maskWith(folder, file, path string) error {
 		return err
 	case info.Mode().Type() == fs.ModeSymlink:
 		return errors.New("it is a symbolic link")
+	case ignoresCase(path):
+		return errors.New("its file system ignores case, so another spelling would uncover it")
 	case info.IsDir():
 		return bind(folder, newRoot+path)
 	}
 	return bind(file, newRoot+path)
+}
+
+// ignoresCase reports whether a name on the way to path has other spellings, as on a Windows
+// drive in WSL. An overlay takes each for another file.
+func ignoresCase(path string) bool {
+	for ; path != "/"; path = filepath.Dir(path) {
+		dir, name := filepath.Split(path)
+		other := strings.ToUpper(name)
+		if other == name {
+			other = strings.ToLower(name)
+		}
+		if twin, err := os.Lstat(dir + other); err == nil && other != name {
+			if info, err := os.Lstat(path); err != nil || os.SameFile(info, twin) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // enter makes the new root the only one, and goes to the working directory in it.

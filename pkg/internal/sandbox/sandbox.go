@@ -20,7 +20,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"time"
 )
 
 // Spec says what to run, and what it may see. Its paths are absolute, with no symbolic links.
@@ -74,6 +73,7 @@ const (
 	NoServer                      // it connected to a port of loopback where nothing listens
 	NoSpace                       // it filled [Spec.Space]
 	NoRename                      // it renamed a folder that existed before, or across layers
+	NoRemove                      // it removed a folder that existed before, on Linux before 6.6
 	ForeignOwner                  // it wrote a file of another user or group
 	ReadOnlyMount                 // it wrote a hidden file, /proc, /sys, or a large file beside a mount
 )
@@ -105,18 +105,9 @@ func (e *Error) Error() string { return e.Reason }
 
 // Check sets a sandbox up for the project, with nothing to run, and says why that fails.
 func Check(project string) error {
-	done := make(chan error, 1)
-	go func() {
-		r, err := Run(Spec{Dir: project, Project: project, Stdout: io.Discard, Stderr: io.Discard})
-		if err == nil {
-			err = r.Close()
-		}
-		done <- err
-	}()
-	select {
-	case err := <-done:
+	r, err := Run(Spec{Dir: project, Project: project, Stdout: io.Discard, Stderr: io.Discard})
+	if err != nil {
 		return err
-	case <-time.After(3 * time.Second): // a hook calls this, and must answer
-		return &Error{Reason: "the sandbox was not ready in time", Remedy: "look for a mounted file system that does not answer"}
 	}
+	return r.Close()
 }

@@ -89,7 +89,9 @@ func TestChanges(t *testing.T) {
 		"! rm hidden; ! echo x >hidden; ! mv hidden h2": nil,
 	} {
 		r, out := try(t, Spec{Project: project, Masks: hiding(project+"/hidden", root+"/away")}, script)
-		if diff := cmp.Diff(want, changes(t, r)); diff != "" || r.Status != 0 {
+		if slices.Contains(r.Obstacles, NoRemove) {
+			t.Logf("%s: this kernel is too old for it", script)
+		} else if diff := cmp.Diff(want, changes(t, r)); diff != "" || r.Status != 0 {
 			t.Errorf("%s: status %d: %s\n%s", script, r.Status, out, diff)
 		}
 	}
@@ -150,7 +152,9 @@ func TestObstacles(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	project := scratch(t)
+	shell(t, project, "touch key; ln key KEY") // as if the file system ignored case
 	for name, spec := range map[string]Spec{
+		"another spelling":  {Dir: project, Masks: hiding(project + "/key")},
 		"hidden directory":  {Dir: project, Masks: hiding(filepath.Dir(project))},
 		"unknown masks":     {Dir: project, Masks: func() (Masks, error) { return Masks{}, os.ErrInvalid }},
 		"missing directory": {Dir: project + "/none"},

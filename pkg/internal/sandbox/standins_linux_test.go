@@ -55,7 +55,7 @@ func setuidFile(s *scene) (string, func() bool) {
 }
 
 func fileInShm(s *scene) (string, func() bool) {
-	f, err := os.CreateTemp("/dev/shm", "pmode-test") //nolint:usetesting // the place is the point
+	f, err := os.CreateTemp("/dev/shm", "pmode-test")
 	s.check(err)
 	s.Cleanup(func() { s.check(errors.Join(f.Close(), os.Remove(f.Name()))) })
 	return watched(f.Name())
