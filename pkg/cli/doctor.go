@@ -45,6 +45,7 @@ func (a *app) runDoctor(ctx context.Context, names []string) error {
 		names = hostNames[host.Installer]()
 	}
 	core := append(install.ExamineCore(s.Supervisor, s.ref), examineTry(s.ref.Root))
+	core = append(core, install.ExamineHistory(ctx, s.Past(s.ref).History)...)
 	checkups := []checkup{{"pmode", append(core, install.ExamineReviewer(ctx, s.Supervisor, s.ref.Root, names)...)}}
 	for _, name := range names {
 		h, err := findHost[host.Installer](name)

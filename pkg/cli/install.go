@@ -212,6 +212,8 @@ func (a *app) runUninstall(opts installOptions, names []string) error {
 		if opts.all && !opts.project {
 			a.print("An install made with --project in another project stays: run `pmode uninstall --all --project` there.")
 		}
+		a.print("The journals and checkpoints, with their copies of your files, stay in %s until you delete them.",
+			filepath.Dir(s.Store.ProjectDir(s.ref.Root)))
 	}))...)
 }
 

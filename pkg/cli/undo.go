@@ -81,6 +81,7 @@ func (a *app) runRevert(ctx context.Context, opts revertOptions) error {
 	if opts.DryRun = opts.DryRun || unconfirmed; interactive {
 		opts.Confirm = func(plan *history.Plan) error {
 			p.Intro(recap.NewRevert(plan))
+			p.Problems(recap.NewRevert(plan))
 			return pickFiles(ctx, terminal, plan, opts.Force)
 		}
 	}

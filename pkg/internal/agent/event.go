@@ -106,6 +106,8 @@ type Reply struct {
 	// Deferred says that the Call is only left to the host, whose own approvals
 	// should decide.
 	Deferred bool `json:"deferred,omitzero"`
+	// Watched says that the Call has a checkpoint, so the host should send its Result.
+	Watched bool `json:"watched,omitzero"`
 	// Choices are the answers to a Dialog, or the commands to offer for a new plan.
 	Choices []Choice `json:"choices,omitempty"`
 

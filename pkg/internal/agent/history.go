@@ -195,6 +195,7 @@ func (j *judgement) keep(ctx context.Context, r *Reply) {
 	switch runs := r.Outcome != gate.Block && !j.awaitsAnswer(r); {
 	case runs && !analysis.ReadOnly && j.call.Kind != call.Fetch:
 		j.checkpoint(ctx, analysis.Accesses, nil)
+		r.Watched = j.begun.Key != ""
 	case j.begun != nil:
 		_ = h.End(ctx, j.from.Conversation, j.slot())
 	case !j.st.Conversation.History.EndsReported:

@@ -109,6 +109,10 @@ func (p Printer) Intro(r Revert) {
 		p.line("The last %s of this turn was cut short. This finishes it.", r.Verb)
 	}
 	p.Notes(r.Notes)
+}
+
+// Problems prints the files that cannot be changed.
+func (p Printer) Problems(r Revert) {
 	p.items("These stay as they are:", where(r.Items, func(it Item) bool { return it.Chosen && it.Problem != "" }), p.Most)
 }
 
@@ -117,6 +121,7 @@ func (p Printer) Plan(r Revert) {
 	possible := where(r.Items, func(it Item) bool { return it.Problem == "" })
 	p.items("", where(possible, func(it Item) bool { return it.Chosen }), p.Most)
 	p.items("Left alone, unless you name them after -- or add --all:", where(possible, func(it Item) bool { return !it.Chosen }), 10)
+	p.Problems(r)
 }
 
 func (p Printer) items(title string, items []Item, most int) {

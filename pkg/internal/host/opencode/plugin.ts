@@ -100,6 +100,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 	const attended = /worker/.test(process.argv[1] ?? "");
 	const sessions = new Map<string, Promise<Session>>();
 	const allowedCalls = new Set<string>();
+	const watched = new Set<string>(); // the calls whose end pmode is waiting for
 	const reasons = new Map<string, string>(); // by call, for a prompt that is to come
 	let shownFor: string | undefined; // the prompt whose reason is on the screen
 	let lastMessageWithTool: string | undefined;
@@ -154,13 +155,20 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 		else await client.session.prompt({ path: { id: session.id }, body: { ...body, noReply: true } });
 	}
 
+	async function callEnded(sessionID: string, id: string): Promise<void> {
+		allowedCalls.delete(id);
+		reasons.delete(id);
+		if (watched.delete(id)) await send(await sessionOf(sessionID), { type: "result", id });
+	}
+
 	let lastStop: string | undefined;
 	async function idle(id: string): Promise<void> {
 		const session = await sessionOf(id);
 		const last = (await messagesOf(id, 1)).at(-1);
-		if (session.root || last?.info.role !== "assistant" || last.info.finish !== "stop" || last.info.error || last.info.id === lastStop) return;
+		if (session.root || last?.info.role !== "assistant" || last.info.id === lastStop) return;
 		lastStop = last.info.id;
-		await stop(session, textOf(last.parts));
+		if (last.info.finish === "stop" && !last.info.error) await stop(session, textOf(last.parts));
+		else await send(session, { type: "stop", aborted: true });
 	}
 
 	return {
@@ -176,7 +184,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			Object.assign(session, { agent: message.agent, model: message.model });
 			if (session.root) return;
 			const text = textOf(parts);
-			const reply = await send(session, { type: "prompt", text, origin: text ? "user" : "host" });
+			const reply = await send(session, { type: "prompt", text, origin: text ? "user" : "host", waiting: watched.size > 0 });
 			if (reply.handled) throw new Error(reply.notice ?? reply.error); // nothing else keeps it from the model
 			session.prompts.push(text);
 			const added = addedContext(reply);
@@ -193,6 +201,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			const session = await sessionOf(sessionID);
 			const reply = await send(session, {
 				type: "call",
+				id: callID,
 				name: tool,
 				input: args,
 				own: servesTools,
@@ -200,6 +209,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 				remembersApprovals,
 				prompts: (session.root ?? session).prompts.slice(-REMEMBERED_PROMPTS),
 			});
+			if (reply.watched) watched.add(callID);
 			if (reply.outcome === "allow" && !reply.deferred && attended) allowedCalls.add(callID);
 			if (reply.outcome === "ask") reasons.set(callID, reply.message ?? "");
 			if (reply.outcome === "allow" || reply.outcome === "ask") return;
@@ -208,10 +218,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			throw new Error(reason);
 		},
 
-		async "tool.execute.after"({ callID }) {
-			allowedCalls.delete(callID);
-			reasons.delete(callID);
-		},
+		"tool.execute.after": ({ sessionID, callID }) => callEnded(sessionID, callID),
 
 		// `run` exits as soon as it is idle, so there a follow-up has to be queued from here.
 		async "experimental.text.complete"({ sessionID, messageID }, { text }) {
@@ -224,7 +231,9 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 		async event(input) {
 			const event = input.event as typeof input.event | PermissionEvent;
 			if (event.type === "message.part.updated" && event.properties.part.type === "tool") {
-				lastMessageWithTool = event.properties.part.messageID;
+				const { messageID, sessionID, callID, state } = event.properties.part;
+				lastMessageWithTool = messageID;
+				if (state.status === "error") await callEnded(sessionID, callID); // no hook runs after a tool that throws or is refused
 			} else if (event.type === "session.idle" && attended) {
 				await idle(event.properties.sessionID).catch((error: unknown) => tell(String(error), "error"));
 			} else if (event.type === "permission.replied") {

@@ -81,6 +81,7 @@ export default function (pi: ExtensionAPI): void {
 	let lastText = "";
 	let lastError: string | undefined;
 	let openDialogs = 0;
+	const watched = new Set<string>(); // the calls whose end pmode is waiting for
 	let switching: Promise<unknown> = Promise.resolve();
 
 	function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" | "error"): void {
@@ -218,7 +219,7 @@ export default function (pi: ExtensionAPI): void {
 
 	pi.on("input", async ({ text, source }, ctx) => {
 		await switching;
-		const reply = await send(ctx, { type: "prompt", text, origin: source === "extension" ? "host" : "user" });
+		const reply = await send(ctx, { type: "prompt", text, origin: source === "extension" ? "host" : "user", waiting: !ctx.isIdle() });
 		if (reply.handled) return { action: "handled" };
 		const added = addedContext(reply);
 		return added ? { action: "transform", text: added } : { action: "continue" };
@@ -233,19 +234,24 @@ export default function (pi: ExtensionAPI): void {
 		return { messages };
 	});
 
-	pi.on("tool_call", async ({ toolName: name, input }, ctx) => {
+	pi.on("tool_call", async ({ toolName: name, toolCallId: id, input }, ctx) => {
 		const origin = { own: isOwnTool(name), builtin: sourceOf(name)?.source === "builtin" };
-		const call = { type: "call", name, input, ...origin, leaf: ctx.sessionManager.getLeafId(), asker: ctx.hasUI ? "dialog" : "" };
+		const call = { type: "call", id, name, input, ...origin, leaf: ctx.sessionManager.getLeafId(), asker: ctx.hasUI ? "dialog" : "" };
 		let reply = await send(ctx, call);
 		if (reply.outcome === "ask") {
 			const choice = await choose(ctx, reply.message ?? name, [...(reply.choices ?? []), EXPLAIN]);
 			const text = choice === EXPLAIN.value ? await ctx.ui.input("What should the agent know?", "", patience(ctx)) : undefined;
 			reply = await send(ctx, { ...call, answer: { choice: choice ?? "block", reason: reply.reason, text } });
 		}
+		if (reply.watched) watched.add(id);
 		if (reply.outcome === "allow") return undefined;
 		const reason = refusal(reply);
 		if (!ctx.hasUI) tell(ctx, reason, "warning");
 		return { block: true, reason };
+	});
+
+	pi.on("tool_result", async ({ toolCallId: id }, ctx) => {
+		if (watched.delete(id)) await send(ctx, { type: "result", id });
 	});
 
 	pi.on("message_end", async ({ message }, ctx) => {

@@ -25,6 +25,7 @@ export type Reply = {
 	reason?: string;
 	message?: string;
 	deferred?: boolean;
+	watched?: boolean;
 	choices?: Choice[];
 	context?: string;
 	notice?: string;
@@ -91,7 +92,7 @@ function answerQuestions<Q extends Question>(hook: ChildProcess, lend: Lender<Q>
 export async function request<Q extends Question>(event: HookEvent, signal?: AbortSignal, lend?: Lender<Q>): Promise<Reply> {
 	const [binary, ...args] = setup.hook;
 	if (lend) args.push("--duplex");
-	const timeout = lend ? setup.timeout : setup.timeout / 10;
+	const timeout = event.type === "refresh" || event.type === "text" ? setup.timeout / 10 : setup.timeout; // the others may take a checkpoint
 	let stopAnswering: (() => Promise<unknown>) | undefined;
 	try {
 		const output = await new Promise<string>((resolve, reject) => {

@@ -49,7 +49,7 @@ func git(t testing.TB, s *Store, args ...string) string {
 
 // held returns the files that a scan holds.
 func held(t testing.TB, s *Store) (names []string) {
-	scan, err := s.Scan(t.Context(), false)
+	scan, err := s.Scan(t.Context(), nil)
 	must(t, err)
 	for path, e := range scan.index.entries {
 		if e.Kind == File && e.Held() {

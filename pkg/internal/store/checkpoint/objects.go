@@ -79,7 +79,7 @@ func (s *Store) write(name string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(content); err == nil && s.durable {
+	if _, err = f.Write(content); err == nil && s.urgent {
 		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())
@@ -93,7 +93,7 @@ func (s *Store) reserve(size, limit int64) Gap {
 		s.free = new(freeSpace(s.Dir))
 	}
 	switch cost := Cost(size); {
-	case cost > *s.free:
+	case cost > *s.free && !s.urgent:
 		return Unwritable
 	case s.Used+cost > limit:
 		return NoRoom

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -38,7 +39,7 @@ type planner struct {
 // Plan works out the steps for changes, and saves all that they would overwrite, even
 // beyond the store's bound. With resume, the changes may have been begun.
 func (s *Store) Plan(changes []Change, resume bool) []Step {
-	s.durable = true
+	s.urgent = true
 	p := planner{s.newWalk(context.Background(), decodeIndex(nil)), map[Path]State{}, map[Path]State{}}
 	for _, c := range changes {
 		p.wanted[c.Path] = c.After
@@ -109,9 +110,15 @@ func (p planner) step(c Change, resume bool) Step {
 	return st
 }
 
+// ErrUnwritable is the obstacle that passes once the user has made room.
+var ErrUnwritable = errors.New("what would be overwritten cannot be saved first, since the store's disk is full or cannot be written")
+
 func unsaved(what string, s State) error {
-	if s.Gap == NoGap {
+	switch s.Gap {
+	case NoGap:
 		return fmt.Errorf("%s is no regular file", what)
+	case Unwritable:
+		return ErrUnwritable
 	}
 	return fmt.Errorf("%s would be lost, because %s", what, s.Gap)
 }

@@ -38,9 +38,9 @@ func (s *Store) Scanned() bool {
 	return err == nil
 }
 
-// Scan saves the files of the project that are new or have changed, until ctx ends. With
-// verify, it also saves again those whose copies are missing or cut short.
-func (s *Store) Scan(ctx context.Context, verify bool) (*Scan, error) {
+// Scan saves the files of the project that are new or have changed, until ctx ends. Of the
+// targets, which are about to change, it also saves again those whose copies are missing or cut short.
+func (s *Store) Scan(ctx context.Context, targets []Target) (*Scan, error) {
 	if err := s.Unscannable(); err != nil {
 		return nil, err
 	}
@@ -50,7 +50,10 @@ func (s *Store) Scan(ctx context.Context, verify bool) (*Scan, error) {
 	}
 	_, err = os.Stat(s.objects())
 	w := s.newWalk(ctx, x)
-	w.verify = verify || err != nil
+	w.doubted = map[Path]bool{".": err != nil}
+	for _, t := range targets {
+		w.doubted[t.Path] = w.doubted[t.Path] || t.Tree || x.state(t.Path).Kind != Folder
+	}
 	w.start(s.Root, reach{Tree: true}, false)
 	if err := w.listedProject(); err != nil {
 		return nil, err

@@ -17,8 +17,8 @@ type walk struct {
 	*Store
 	ctx   context.Context
 	index *index
-	// verify says not to trust that the objects of unchanged files are still there.
-	verify bool
+	// doubted holds the paths at and below which it checks that unchanged files still have their objects.
+	doubted map[Path]bool
 	// everything says to leave out nothing that git ignores, and to find each .git too.
 	everything bool
 
@@ -48,6 +48,7 @@ type place struct {
 	ignores    *ignores
 	ignored    bool // it, or a folder above
 	listed     bool // as for a finding
+	doubted    bool
 	reach
 }
 
@@ -71,7 +72,7 @@ func workers() int { return min(runtime.GOMAXPROCS(0), 8) }
 
 // start visits the path abs, and reports whether it could tell what is there.
 func (w *walk) start(abs string, r reach, listed bool) bool {
-	at := place{fd: unix.AT_FDCWD, reach: r, listed: listed}
+	at := place{fd: unix.AT_FDCWD, reach: r, listed: listed, doubted: w.doubted["."]}
 	var stat unix.Stat_t
 	if err := statAt(at.fd, abs, &stat); err != nil {
 		return gone(err)
@@ -122,8 +123,9 @@ func (w *walk) visit(at place, name string, abs []byte, stat *unix.Stat_t) {
 	}
 	old := w.lookUp(abs)
 	if old != nil {
-		old.seen = true
-		if now.Kind != Folder && now.Kind == old.Kind && now.Stamp == old.Stamp && !old.racy && w.holds(old) {
+		old.seen, at.doubted = true, at.doubted || w.doubted[old.path]
+		unchanged := now.Kind == old.Kind && now.Stamp == old.Stamp && !old.racy
+		if unchanged && old.hasContent() && old.Held() && (!at.doubted || w.hasObject(old)) {
 			return
 		}
 	}
@@ -164,10 +166,8 @@ func (w *walk) lookUp(abs []byte) *entry {
 	return w.index.entries[w.Name(string(abs))]
 }
 
-func (w *walk) holds(e *entry) bool {
-	if e.Gap != NoGap || !w.verify || !e.hasContent() {
-		return e.Gap == NoGap
-	}
+// hasObject goes by the size, which finds what a power cut or a clean-up does.
+func (w *walk) hasObject(e *entry) bool {
 	var stat unix.Stat_t
 	return statAt(unix.AT_FDCWD, w.object(e.Sum), &stat) == nil && stat.Size == e.Size
 }

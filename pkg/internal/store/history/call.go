@@ -74,7 +74,8 @@ func (s *session) begin(ctx context.Context, c Call) Begun {
 	if c.FileTool {
 		failed = nil
 	}
-	l := look{project: !c.FileTool && failed == nil, verify: len(c.Destroys) > 0, fate: func(r *running) fate {
+	targets, _ := s.targets(c.Accesses, c.FileTool)
+	l := look{project: !c.FileTool && failed == nil, next: targets, fate: func(r *running) fate {
 		switch {
 		case r.Conversation != c.Conversation:
 			return goesOn
@@ -95,7 +96,6 @@ func (s *session) begin(ctx context.Context, c Call) Begun {
 	} else {
 		scan = nil
 	}
-	targets, _ := s.targets(c.Accesses, c.FileTool)
 	var omissions []checkpoint.Omission
 	r.Watch, omissions = s.store.Watch(ctx, targets, scan)
 	if r.Lingers = !c.FileTool && len(r.Watch.Starts) > 0; r.Project || len(r.Watch.Starts) > 0 {
@@ -134,7 +134,7 @@ func (h History) dryScan(ctx context.Context) (*session, *checkpoint.Scan, error
 	if err = cmp.Or(err, writable(h.ledgerPath()), writable(h.Journal().Dir)); err != nil {
 		return s, nil, err
 	}
-	scan, err := s.scan(ctx, false)
+	scan, err := s.scan(ctx, nil)
 	return s, scan, err
 }
 

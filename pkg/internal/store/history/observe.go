@@ -20,8 +20,10 @@ const restAfterSlowScans = 10 * time.Minute
 type look struct {
 	// fate says what it means for a running call.
 	fate func(*running) fate
-	// project asks for a scan, even if no running call needs one; verify is as for [checkpoint.Store.Scan].
-	project, verify bool
+	// project asks for a scan, even if no running call needs one.
+	project bool
+	// next holds the targets of the call that is about to run.
+	next []checkpoint.Target
 	// own holds the paths that pmode has just changed itself.
 	own map[checkpoint.Path]bool
 }
@@ -125,7 +127,7 @@ func (o *observation) scanProject(ctx context.Context) (*checkpoint.Scan, error)
 	// Git mostly waits for the disk or has nothing to do, so it is asked meanwhile.
 	refs := make(chan *checkpoint.RefChange, 1)
 	go func() { refs <- o.store.ScanRefs(ctx) }()
-	scan, err := o.scan(ctx, o.verify)
+	scan, err := o.scan(ctx, o.next)
 
 	if moved := <-refs; moved != nil && len(o.commands(0)) > 0 {
 		for _, to := range recipients(o.commands(0), "") {
@@ -149,11 +151,11 @@ func (o *observation) scanProject(ctx context.Context) (*checkpoint.Scan, error)
 }
 
 // scan is [checkpoint.Store.Scan], unless the project has just proved too large for it.
-func (s *session) scan(ctx context.Context, verify bool) (*checkpoint.Scan, error) {
+func (s *session) scan(ctx context.Context, targets []checkpoint.Target) (*checkpoint.Scan, error) {
 	if time.Now().Before(s.ledger.Retry) {
 		return nil, checkpoint.ErrTooSlow
 	}
-	scan, err := s.store.Scan(ctx, verify)
+	scan, err := s.store.Scan(ctx, targets)
 	if s.ledger.Slow++; !errors.Is(err, checkpoint.ErrTooSlow) {
 		s.ledger.Slow = 0
 	} else if s.ledger.Slow > 1 { // the first may only have met a cold cache

@@ -255,7 +255,9 @@ type Unfinished struct{ error }
 
 // confirm plans the items again, since the user may have taken their time over the plan.
 func (s *session) confirm(items []*Item) ([]checkpoint.Step, error) {
-	items = slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return it.Obstacle != nil })
+	items = slices.DeleteFunc(slices.Clone(items), func(it *Item) bool {
+		return it.Obstacle != nil && !errors.Is(it.Obstacle, checkpoint.ErrUnwritable)
+	})
 	changes := make([]checkpoint.Change, len(items))
 	for i, it := range items {
 		changes[i] = it.Change

@@ -56,7 +56,7 @@ func TestCodexTrustAndOwnPlanMode(t *testing.T) {
 	ui := r.Terminal("codex", "--no-daemon")
 	ui.Await("Trust all")
 	ui.Press("Down", "Enter")
-	r.Await("the hooks to be trusted", func() bool { return strings.Count(r.ReadFile("~/.codex/config.toml"), "trusted_hash") == 4 })
+	r.Await("the hooks to be trusted", func() bool { return strings.Count(r.ReadFile("~/.codex/config.toml"), "trusted_hash") == 6 })
 	if report := r.Pmode("doctor").Stdout; strings.Contains(report, "not trusted") {
 		t.Errorf("doctor does not see the trust:\n%s\n%s", report, r.ReadFile("~/.codex/config.toml"))
 	}

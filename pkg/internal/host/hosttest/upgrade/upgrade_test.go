@@ -80,6 +80,11 @@ func TestUpgrade(t *testing.T) {
 		wantFiles(t, r, "a.txt allowed.txt")
 		want(t, r.Pmode("status").Must(t).Stdout, "6 checked, 2 blocked")
 
+		// They report no ends of calls, and get undo all the same.
+		r.Pmode("undo", "--yes").Must(t)
+		wantFiles(t, r, "allowed.txt")
+		r.Pmode("redo", "--yes").Must(t)
+
 		// Installing again leaves one hook, and uninstalling leaves none.
 		r.Pmode("install", name).Must(t)
 		resume(t, r, ht.Shell("touch denied.txt"))
