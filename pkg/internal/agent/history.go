@@ -138,7 +138,7 @@ func sayChanged(turn *journal.Turn) Action {
 	return func(_ *session.State, r *Reply) error {
 		files := recap.Files(turn.Steps.Own().Standing())
 		if len(files) > 0 && r.Send == "" && (turn.Progress || turn.FollowUps > 0 && turn.End == nil) {
-			r.say("This turn changed %s (%s). `/pmode diff` shows how, and `/pmode undo` takes it back.",
+			r.say("This turn changed %s (%s). `pmode diff` shows how, and `pmode undo` takes it back.",
 				text.Count(len(files), "file"), recap.Names(files, 2))
 		}
 		return nil

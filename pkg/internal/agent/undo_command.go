@@ -94,7 +94,7 @@ func (v visit) lookBack(ctx context.Context, verb, arg string) (Reply, error) {
 		past.Conversation = ""
 	}
 	var out strings.Builder
-	failed := c.run(ctx, past, recap.Printer{Out: &out, Command: "/pmode", Most: noticeFiles})
+	failed := c.run(ctx, past, recap.Printer{Out: &out, Most: noticeFiles})
 
 	lines := slices.Collect(strings.Lines(out.String()))
 	if len(lines) > noticeLines {

@@ -115,7 +115,7 @@ func (p Printer) Log(l Log) {
 		}
 	}
 	if l.More {
-		p.line("\n%s", p.paint(Quiet, "Older turns are not shown: `"+p.Command+" log -n 0` shows all."))
+		p.line("\n%s", p.paint(Quiet, "Older turns are not shown: `pmode log -n 0` shows all."))
 	}
 }
 
@@ -131,7 +131,7 @@ func (p Printer) summary(t Turn, detailed bool) {
 		p.fact(Warning, "shared", "%s changed while another conversation ran too: %s", text.Count(len(shared), "file"), Names(shared, 3))
 	}
 	if t.Git {
-		p.fact(Gain, "git", "refs or the index changed: `%s undo %s --dry-run` shows the way back", p.Command, t.ID)
+		p.fact(Gain, "git", "refs or the index changed: `pmode undo %s --dry-run` shows the way back", t.ID)
 	}
 	ran := where(t.Calls, func(c Call) bool { return c.Shell && c.Outcome != gate.Block })
 	if len(ran) > 0 && !detailed {
@@ -142,7 +142,7 @@ func (p Printer) summary(t Turn, detailed bool) {
 		p.fact(Warning, "left out", "%s", text.Line(note))
 	}
 	if t.CutShort != "" {
-		p.fact(Loss, "partial", "its %s was cut short: `%s %[1]s` finishes it", t.CutShort, p.Command)
+		p.fact(Loss, "partial", "its %s was cut short: `pmode %[1]s` finishes it", t.CutShort)
 	}
 	switch {
 	case t.Reason == "":
@@ -182,7 +182,7 @@ func (p Printer) stopped(t Turn, detailed bool) {
 		p.fact(Loss, "blocked", "%s  %s", short(blocked[i].Subject, 60), p.paint(Quiet, short(blocked[i].Reason, 80)))
 	})
 	for _, c := range waiting {
-		p.fact(Warning, "waiting", "%s  → %s approve %s", short(c.Subject, 60), p.Command, text.Line(c.Approval))
+		p.fact(Warning, "waiting", "%s  → pmode approve %s", short(c.Subject, 60), text.Line(c.Approval))
 	}
 }
 

@@ -32,8 +32,6 @@ type Printer struct {
 	Out io.Writer
 	// Paint may be nil.
 	Paint func(Tone, string) string
-	// Command is how the reader calls pmode.
-	Command string
 	// Most is how many files a list shows, or 0 for all.
 	Most int
 }

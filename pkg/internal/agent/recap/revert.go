@@ -154,9 +154,9 @@ func (p Printer) Outcome(r Revert) {
 	case !r.Applied:
 		p.line("This would change %s.", files)
 	case r.Verb == "undo":
-		p.line("Undid the changes to %s. `%s redo` takes that back.", files, p.Command)
+		p.line("Undid the changes to %s. `pmode redo` takes that back.", files)
 	default:
-		p.line("Redid the changes to %s. `%s undo` takes that back.", files, p.Command)
+		p.line("Redid the changes to %s. `pmode undo` takes that back.", files)
 	}
 	if len(r.Commands) > 0 {
 		p.line("pmode leaves .git alone. To bring back what changed there, run this in the project's root:")

@@ -80,6 +80,11 @@ func (s *session) catchUp(ctx context.Context, l look) error {
 }
 
 func (s *session) plan(ctx context.Context, r Request) (*Plan, error) {
+	if r.ID != "" {
+		if _, err := s.Find(r.Query); err != nil {
+			return nil, err
+		}
+	}
 	turn, last, err := s.Journal().LastRevert(func(t *journal.Turn, u *journal.Revert) bool {
 		return r.admits(t) && (u.Unfinished || r.Redo && slices.ContainsFunc(u.Standing, func(c checkpoint.Change) bool { return r.covers(c.Path) }))
 	})

@@ -29,7 +29,7 @@ func (q Query) covers(p checkpoint.Path) bool {
 }
 
 func (q Query) admits(t *journal.Turn) bool {
-	if id, _, _ := strings.Cut(strings.ToLower(q.ID), "."); id != "" {
+	if id, _, _ := strings.Cut(strings.ToLower(q.ID), "."); q.ID != "" {
 		return strings.HasPrefix(t.Name.ID(), id)
 	}
 	return q.Conversation == "" || t.Conversation == q.Conversation
@@ -65,9 +65,6 @@ func (h History) Find(q Query) (Selection, error) {
 		return h.last(q)
 	}
 	id, number, isCall := strings.Cut(q.ID, ".")
-	if id == "" {
-		return Selection{}, fmt.Errorf("%q is no id of a turn or call: put paths after --", q.ID)
-	}
 	name, err := h.Journal().Find(id)
 	if err != nil {
 		return Selection{}, fmt.Errorf("%w; paths go after --", err)

@@ -88,8 +88,9 @@ func (j Journal) Names() ([]Name, error) {
 
 // Find returns the turn whose id starts so.
 func (j Journal) Find(id string) (Name, error) {
+	const shortest = 4 // or a file's name could be taken for one
 	names, err := j.Names()
-	names = slices.DeleteFunc(names, func(n Name) bool { return !strings.HasPrefix(n.ID(), strings.ToLower(id)) })
+	names = slices.DeleteFunc(names, func(n Name) bool { return len(id) < shortest || !strings.HasPrefix(n.ID(), strings.ToLower(id)) })
 	switch {
 	case err != nil:
 		return "", err

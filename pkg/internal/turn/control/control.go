@@ -33,8 +33,9 @@ const (
 type bare int
 
 const (
-	alone    bare = 1 << iota // "pmode plan"
-	withWord                  // "pmode auto-depth 5"
+	alone     bare = 1 << iota // "pmode plan"
+	withWord                   // "pmode auto-depth 5"
+	withFlags                  // "pmode undo k3xq7ab.2 --force -- src"
 )
 
 // verbs is the table of control prompts, in the order of the help.
@@ -51,10 +52,10 @@ var verbs = [...]struct {
 	{Refine, "TEXT", 0, "send the plan back with your feedback"},
 	{Approve, "[ID]", alone | withWord, "let a blocked call pass once"},
 	{Status, "", alone, "show the mode, the plan and what waits for approval"},
-	{Log, "[ID]", alone, "show what agents did, turn by turn"},
-	{Diff, "[ID]", alone, "show what the last turn changed"},
-	{Undo, "[ID]", alone, "take that back; --dry-run only shows it"},
-	{Redo, "", alone, "take back the last undo"},
+	{Log, "[ID]", alone | withFlags, "show what agents did, turn by turn"},
+	{Diff, "[ID]", alone | withFlags, "show what the last turn changed"},
+	{Undo, "[ID]", alone | withFlags, "take that back; --dry-run only shows it"},
+	{Redo, "", alone | withFlags, "take back the last undo"},
 	{Done, "", alone, "stop auto mode's follow-ups"},
 	{AutoDepth, "[N]", withWord, "show or set the cap on follow-ups"},
 	{Automode, "[WORD]", 0, "the guard: status, denials, config, on, off, reload, model"},
@@ -64,8 +65,8 @@ var verbs = [...]struct {
 //
 // Every prompt whose first word is "/pmode" is one. Its verb is the next word, which
 // may be missing or unknown, and its argument is the rest. Without the slash, only the
-// bare forms of the table count. Their argument is any one word, so that the caller can
-// say what is wrong with "pmode auto-depth 3x".
+// bare forms of the table count. Their argument is a command line, or any one word, so that
+// the caller can say what is wrong with "pmode auto-depth 3x".
 func Parse(prompt string) (verb, arg string, ok bool) {
 	first, rest := cutWord(prompt)
 	verb, arg = cutWord(rest)
@@ -79,16 +80,40 @@ func Parse(prompt string) (verb, arg string, ok bool) {
 }
 
 func countsBare(verb, arg string) bool {
-	form := alone
-	if arg != "" {
-		form = withWord
+	var form bare
+	switch {
+	case arg == "":
+		form = alone
+	case isCommandLine(arg):
+		form = withFlags
+	}
+	if arg != "" && !strings.ContainsFunc(arg, unicode.IsSpace) {
+		form |= withWord
 	}
 	for _, v := range verbs {
 		if v.name == verb {
-			return v.bare&form != 0 && !strings.ContainsFunc(arg, unicode.IsSpace)
+			return v.bare&form != 0
 		}
 	}
 	return false
+}
+
+// isCommandLine reports whether arg holds only flags, numbers and one whole id, before any "--".
+func isCommandLine(arg string) bool {
+	const idLength, digits = 7, "0123456789"
+	ids := 0
+	for word := range strings.FieldsSeq(arg) {
+		switch id, call, _ := strings.Cut(word, "."); {
+		case word == "--":
+			return ids <= 1 && !strings.Contains(arg, "\n")
+		case len(word) > 1 && word[0] == '-' || strings.Trim(word, digits) == "":
+		case len(id) == idLength && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz"+digits) == "" && strings.Trim(call, digits) == "":
+			ids++
+		default:
+			return false
+		}
+	}
+	return ids <= 1
 }
 
 func cutWord(s string) (word, rest string) {

@@ -20,7 +20,12 @@ func TestParse(t *testing.T) {
 		{"/pmode Plan  add a discount\nto the cart ", Plan, "add a discount\nto the cart"},
 		{"/pmode automode off", Automode, "off"},
 		{"/pmode what is this?", "what", "is this?"},
+		{"pmode undo k3xq7ab.12 --force -- my file", Undo, "k3xq7ab.12 --force -- my file"},
+		{"pmode log -n 3", Log, "-n 3"},
 
+		{prompt: "pmode undo it"},
+		{prompt: "pmode undo changes nothing"},
+		{prompt: "pmode undo --force is broken"},
 		{prompt: "pmode automode off"},
 		{prompt: "pmode refine it"},
 		{prompt: "/pmodes plan"},

@@ -96,17 +96,17 @@ func TestUndoInsideTheHost(t *testing.T) {
 			}
 		}
 		ui.Submit("overwrite it")
-		t.Log(ui.Await("This turn changed 1 file"))
+		ui.Await("This turn changed 1 file")
 		send("diff")
-		t.Log(ui.Await("+agent"))
+		ui.Await("+agent")
 		send("undo")
-		t.Log(ui.Await("Undid the changes to 1 file"))
+		ui.Await("Undid the changes to 1 file")
 		wantChanges(t, r)
 		send("redo")
 		ui.Await("Redid the changes to 1 file")
 		wantChanges(t, r, "README.md")
 		send("log")
-		t.Log(ui.Await("1 command: echo agent"))
+		ui.Await("1 command: echo agent")
 	})
 }
 
@@ -117,7 +117,10 @@ func TestUndoAfterAnInterruption(t *testing.T) {
 		ui := r.UI(r.Host.Permissive()...)
 		ui.Submit("overwrite it")
 		r.Await("the command", func() bool { return r.ReadFile("README.md") == "agent\n" })
-		ui.Press("Escape", "Escape")
+		if ui.Press("Escape"); r.Host == (ht.OpenCode{}) {
+			ui.Await("again to interrupt")
+			ui.Press("Escape")
+		}
 		if r.Host != (ht.Claude{}) && r.Host != (ht.Gemini{}) {
 			r.Await("the end", func() bool { return strings.Contains(r.Pmode("log").Stdout, "the turn was interrupted") })
 		}
