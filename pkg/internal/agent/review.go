@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/call"
@@ -46,24 +45,20 @@ func (j *judgement) lender() reviewer.Host {
 
 // TryReviewer makes a trial review on each way that the hosts' calls take to the reviewer:
 // one for each host that lends its model, and one for all the others.
-func (s *Supervisor) TryReviewer(ctx context.Context, c config.Config, root string, hosts []reviewer.Host) []reviewer.Trial {
+func (s *Supervisor) TryReviewer(
+	ctx context.Context, c config.Config, root string, hosts []reviewer.Host,
+) []reviewer.Trial {
 	if len(hosts) == 0 {
 		hosts = []reviewer.Host{{}}
 	}
-	var ways []reviewer.Reviewer
-	direct := false
+	var trials []reviewer.Trial
+	triedAPI := false
 	for _, h := range hosts {
 		r := s.reviewer(c.In(h.Name), h)
-		if r.Settings.Model != "" && (r.UsesHost() || !direct) {
-			ways, direct = append(ways, r), direct || !r.UsesHost()
+		if r.Settings.Model != "" && (r.UsesHost() || !triedAPI) {
+			trials, triedAPI = append(trials, r.Try(ctx, root)), triedAPI || !r.UsesHost()
 		}
 	}
-	trials := make([]reviewer.Trial, len(ways))
-	var wg sync.WaitGroup
-	for i, r := range ways {
-		wg.Go(func() { trials[i] = r.Try(ctx, root) })
-	}
-	wg.Wait()
 	return trials
 }
 

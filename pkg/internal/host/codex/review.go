@@ -25,11 +25,11 @@ func (h Host) Lend(x host.Exchange) reviewer.Host {
 type model struct{ x host.Exchange }
 
 // execFlags leave the model no hook and no tool that can act. Codex has no switch for
-// apply_patch, which the read-only sandbox refuses.
+// apply_patch, which the read-only sandbox refuses, nor for the script runner through which some models call it.
 const execFlags = `exec --json --ephemeral --skip-git-repo-check --sandbox=read-only
 	--disable=hooks --disable=shell_tool --disable=shell_snapshot --disable=multi_agent --disable=view_image
 	--disable=image_generation --disable=goals --disable=apps --disable=plugins --disable=memories
-	-c approval_policy=never -c web_search=disabled -c agents.enabled=false -c notify=[]
+	--disable=sleep_tool -c approval_policy=never -c web_search=disabled -c agents.enabled=false -c notify=[]
 	-c project_doc_max_bytes=0 -c skills.include_instructions=false`
 
 // Ask implements reviewer.Model.

@@ -45,6 +45,9 @@ func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response,
 			Agent     string `json:"agent"`
 		}{q, room.Dir, reviewAgent})
 	}
+	if err := shim.CheckLends(m.x.Env, Host{}, q.Project); err != nil {
+		return reviewer.Response{}, err
+	}
 	// The user's plugins stay, since they may bring the provider's login.
 	args := []string{"run", "--format=json", "--agent=" + reviewAgent, "--title=" + reviewAgent}
 	args = append(args, "--print-logs", "--log-level=ERROR")

@@ -26,6 +26,9 @@ func (m model) Ask(ctx context.Context, q reviewer.Question) (reviewer.Response,
 	if m.x.Payload != nil {
 		return shim.Ask(ctx, m.x, Host{}, q)
 	}
+	if err := shim.CheckLends(m.x.Env, Host{}, q.Project); err != nil {
+		return reviewer.Response{}, err
+	}
 	room, err := headless.Prepare(m.x.Env, Host{}, q, nil)
 	if err != nil {
 		return reviewer.Response{}, err

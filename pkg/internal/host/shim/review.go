@@ -1,6 +1,7 @@
 package shim
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,14 +10,14 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
 
 // Ask has the shim that sent the exchange put a question to its host's model. The question is one
 // line of the hook's output, and the answer is the next line of its input.
 func Ask(ctx context.Context, x host.Exchange, h host.Host, question any) (reviewer.Response, error) {
 	if x.Duplex == nil {
-		return reviewer.Response{}, fmt.Errorf("pmode's file in it is from an older version, which cannot lend the model: "+
-			"run `pmode install %s` again, and restart it", h.Name())
+		return reviewer.Response{}, outdated(h)
 	}
 	var answer struct {
 		reviewer.Response
@@ -43,4 +44,26 @@ func Ask(ctx context.Context, x host.Exchange, h host.Host, question any) (revie
 		return reviewer.Response{}, errors.New(answer.Error)
 	}
 	return answer.Response, nil
+}
+
+// CheckLends returns the error that [Ask] would in a conversation in the project at root, if the
+// shim that is installed there takes no questions. A trial outside a conversation would not notice.
+func CheckLends(env host.Env, h host.Installer, root string) error {
+	// A project's copy is in charge only if the user has none.
+	for _, target := range []host.Target{{Env: env}, {Env: env, Project: root}} {
+		file, err := jsonfile.File{Path: h.Edits(target)[0].Path, Limit: 1 << 20}.Read()
+		switch {
+		case err != nil:
+		case bytes.Contains(file, []byte("--duplex")):
+			return nil
+		default:
+			return outdated(h)
+		}
+	}
+	return nil
+}
+
+func outdated(h host.Host) error {
+	return fmt.Errorf("pmode's file in it is from an older version, which cannot lend the model: "+
+		"run `pmode install %s` again, and restart it", h.Name())
 }
