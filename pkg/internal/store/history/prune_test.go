@@ -26,7 +26,9 @@ func (r *rig) diskUse() (size int64) {
 // churn plays turns that each rewrite files with a command and with a file tool. It fails if the
 // store ever outgrows its bound, and returns the most that it took.
 func (r *rig) churn(turns, fileSize int) (peak int64) {
-	content := func(name string, turn int) string { return fmt.Sprintf("%-20d%s", turn, strings.Repeat(name, fileSize)) }
+	content := func(name string, turn int) string {
+		return fmt.Sprintf("%-20d%s", turn, strings.Repeat(name, fileSize))
+	}
 	for i := range turns {
 		r.prompt()
 		r.run("script", func() { r.write("a", content("a", i)) })
