@@ -13,6 +13,7 @@ import (
 func (s *Supervisor) Inspect(st *session.State) inspect.Input {
 	return inspect.Input{
 		Config:        hostConfig(st),
+		Credentials:   s.credentials(),
 		Mode:          st.Mode(),
 		GuardOverride: st.GuardOverride(),
 		LogFile:       s.logOf(st).Path(time.Now()),

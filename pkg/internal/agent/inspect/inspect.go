@@ -58,6 +58,7 @@ const (
 // Input is all that the views are made from.
 type Input struct {
 	Config        config.Config
+	Credentials   []string // the hosts' own secret files, which count as built-in secretPaths
 	Mode          mode.Mode
 	GuardOverride *bool // the user's `automode on` or `off`, if any
 	LogFile       string

@@ -97,7 +97,7 @@ func (in Input) config(a Audience) object {
 	if a != Unredacted {
 		c.Salvaged, diagnostic = config.Restrictions{}, config.Diagnostic.Redacted
 	}
-	policy, prose, reviewer := c.Policy(), c.Prose(), c.Reviewer()
+	policy, prose, reviewer := c.Policy(in.Credentials...), c.Prose(), c.Reviewer()
 	rule := func(r rules.Rule) object {
 		tool, pattern := r.Split()
 		return object{{"raw", r.Raw}, {"toolName", tool}, {"argumentPattern", pattern}, {"source", a.private(r.Source)}}.compact()
