@@ -25,9 +25,11 @@ type Host interface {
 	tool(a action, r *Rig) toolCall
 }
 
-// Each runs f as a subtest for every host, with a rig of its own.
+// Each runs f as a subtest for every host, with a rig of its own. It makes t parallel too, so that
+// the next test need not wait for the slowest host.
 func Each(t *testing.T, f func(t *testing.T, r *Rig)) {
 	t.Helper()
+	t.Parallel()
 	for _, h := range []Host{Pi{}, Claude{}, Codex{}, Gemini{}, OpenCode{}} {
 		t.Run(h.Name(), func(t *testing.T) {
 			t.Parallel()

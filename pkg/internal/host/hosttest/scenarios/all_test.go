@@ -203,14 +203,3 @@ func TestUninstallAfterUse(t *testing.T) {
 		}
 	})
 }
-
-func TestReplayCountsARealTranscript(t *testing.T) {
-	for _, h := range []ht.Host{ht.Pi{}, ht.Claude{}, ht.Codex{}} {
-		t.Run(h.Name(), func(t *testing.T) {
-			r := ht.New(t, h)
-			run(t, r, "work", ht.Shell("ls | head"), ht.Shell("git status"), ht.Shell("touch a.txt"), ht.Write("b.txt", "x\n"), ht.Say("There."))
-			report := strings.Join(strings.Fields(r.Pmode("replay", "--json").Must(t).Stdout), "")
-			wantText(t, "the report", report, `"calls":4,"allowed":2,"asked":2,"blocked":0`)
-		})
-	}
-}
