@@ -103,7 +103,7 @@ type installResult struct {
 
 func (o installOptions) target(s scope) host.Target {
 	target := host.Target{Env: host.NewEnv(s.Supervisor), Asking: o.asking}
-	target.Binary = stablePath(target.Binary)
+	target.Binary = stablePath(target.Env)
 	if o.project {
 		target.Project = s.ref.Root
 	}
@@ -112,11 +112,11 @@ func (o installOptions) target(s scope) host.Target {
 
 // stablePath prefers the binary's name on PATH, which package managers keep across
 // upgrades, to the versioned file that it links to.
-func stablePath(binary string) string {
-	if found, err := exec.LookPath("pmode"); err == nil && filepath.IsAbs(found) && install.SameFile(found, binary) {
+func stablePath(env host.Env) string {
+	if found, err := exec.LookPath("pmode"); err == nil && filepath.IsAbs(found) && env.IsBinary(found) {
 		return found
 	}
-	return binary
+	return env.Binary
 }
 
 func (a *app) runInstall(opts installOptions, name string) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
+	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
 )
 
 // chat is one conversation in a home and a project of its own.
@@ -32,6 +33,7 @@ func newChat(t *testing.T, m mode.Mode) *chat {
 	if err != nil {
 		t.Fatal(err)
 	}
+	sup.Hosts = []harddeny.Host{{Settings: ".claude/settings.json"}}
 	c := &chat{t, sup, Sender{Host: "test", Conversation: "c", Dir: filepath.Join(home, "project"), Abilities: Brief | Notify}}
 	if err := os.Mkdir(c.Dir, 0o700); err != nil {
 		t.Fatal(err)
@@ -146,7 +148,7 @@ func TestApprovalLiftsOneExactCall(t *testing.T) {
 		call, twin Call
 	}{
 		{mode.Plan, bash("./report.sh"), bash("./report.sh --fix")},
-		{mode.Auto, bash("curl -k https://localhost"), bash("curl -k https://example.com")},
+		{mode.Auto, bash("curl -k https://example.org"), bash("curl -k https://example.com")},
 		{mode.Auto, file(call.Write, ".claude/settings.json", "{}"), file(call.Write, ".claude/settings.json", `{"disableAllHooks":true}`)},
 	} {
 		c := newChat(t, tt.mode)

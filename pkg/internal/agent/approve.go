@@ -41,7 +41,8 @@ func Approve(id string, always *[]string) Action {
 		}
 		if always != nil {
 			if *always = a.Rules; len(a.Rules) == 0 {
-				return errors.New("no narrow rule would end the prompts for this call: approve it once, or write your own with `pmode rules add`")
+				return errors.New("no narrow rule would end the prompts for this call: " +
+					"approve it once, or write your own with `pmode rules add`")
 			}
 		}
 		a.Grant(now)
@@ -69,7 +70,8 @@ func pickApproval(pending []*session.Approval, id string) (*session.Approval, er
 	}
 	switch {
 	case len(pending) == 0:
-		return nil, errors.New("no blocked call is waiting for approval here: run this in the agent's project, after it has tried the call")
+		return nil, errors.New("no blocked call is waiting for approval here: " +
+			"run this in the agent's project, after it has tried the call")
 	case id == "":
 		return nil, errors.New("several calls are waiting: name one, as in `pmode approve ID`" + list.String())
 	}

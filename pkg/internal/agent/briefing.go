@@ -43,7 +43,8 @@ func briefing(st *session.State) string {
 }
 
 func describeOpenSteps(p plan.Plan) string {
-	s := "Open steps:\n" + numbered(p.Open()) + "\nAs you finish each step, write [DONE:n] in your reply, where n is its number."
+	s := "Open steps:\n" + numbered(p.Open()) +
+		"\nAs you finish each step, write [DONE:n] in your reply, where n is its number."
 	if wantsTodo(p) {
 		s += " The todo tool lists the steps, and its action \"done\" marks one too."
 	}
@@ -80,7 +81,8 @@ func advice(st *session.State, d gate.Decision) string {
 	case d.Kind == gate.KindPlan:
 		return "`pmode default` leaves plan mode."
 	case agent:
-		return "Do not look for a way around this, and do not report it as done. Tell the user before any work that depends on it."
+		return "Do not look for a way around this, and do not report it as done. " +
+			"Tell the user before any work that depends on it."
 	}
 	return "`pmode explain bash COMMAND` shows how the gate decides."
 }
@@ -89,7 +91,8 @@ func advice(st *session.State, d gate.Decision) string {
 func approvalAdvice(st *session.State, d gate.Decision, id string) string {
 	s := fmt.Sprintf("It needs approval, and nobody can be asked here. `pmode approve %s` lets it pass once", id)
 	if st.Conversation != nil {
-		s = fmt.Sprintf("It needs approval, and pmode cannot ask here. Stop, and ask the user to send or run `pmode approve %s`; then repeat the same call", id)
+		s = fmt.Sprintf("It needs approval, and pmode cannot ask here. "+
+			"Stop, and ask the user to send or run `pmode approve %s`; then repeat the same call", id)
 	}
 	if st.Conversation != nil && st.Mode() == mode.Auto {
 		s += ". If other work does not depend on it, do that first"

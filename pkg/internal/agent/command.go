@@ -113,7 +113,8 @@ func (s *Supervisor) parseGuardCommand(arg string) (Action, error) {
 	}
 	view, err := inspect.ParseView(name)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not an automode command: use status, config, defaults, denials, on, off, reload, reset or model", name)
+		return nil, fmt.Errorf("%q is not an automode command: "+
+			"use status, config, defaults, denials, on, off, reload, reset or model", name)
 	}
 	return func(st *session.State, r *Reply) error {
 		r.say("%s", strings.TrimSpace(s.Inspect(st).Text(view, inspect.Unredacted)))

@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/mode"
@@ -55,9 +53,12 @@ func NewStatus(st *session.State) Status {
 		Mode:      st.Mode(),
 		AutoDepth: st.Depth(),
 		Done:      st.Done(),
-		Guard:     GuardStatus{st.Guard(), t.Checked, t.Blocked, hostConfig(st).Reviewer().Model, t.ReviewerAllowed, t.ReviewerDenied},
-		tally:     t,
-		meaning:   meaning(st),
+		Guard: GuardStatus{
+			Enabled: st.Guard(), Checked: t.Checked, Blocked: t.Blocked,
+			Reviewer: hostConfig(st).Reviewer().Model, ReviewerAllowed: t.ReviewerAllowed, ReviewerDenied: t.ReviewerDenied,
+		},
+		tally:   t,
+		meaning: meaning(st),
 	}
 	if c := st.Conversation; c != nil {
 		s.Conversation, s.Inherited, s.FollowUps = c.ID, st.InheritsMode(), c.Turn.FollowUps
@@ -71,52 +72,4 @@ func NewStatus(st *session.State) Status {
 		s.Plan.Done, s.Plan.Total = p.Progress()
 	}
 	return s
-}
-
-// Short returns one line for a prompt or a status bar, such as
-// "auto ↻3/20 ☑ 2/5 AM ● a:12 d:2".
-func (s Status) Short() string {
-	parts := []string{string(s.Mode)}
-	switch {
-	case s.Mode != mode.Auto:
-	case s.Done:
-		parts = append(parts, "(done)")
-	case s.FollowUps > 0 && s.AutoDepth == 0:
-		parts = append(parts, fmt.Sprintf("↻%d", s.FollowUps))
-	case s.FollowUps > 0:
-		parts = append(parts, fmt.Sprintf("↻%d/%d", s.FollowUps, s.AutoDepth))
-	}
-	if p := s.Plan; p != nil && p.Status != plan.Complete {
-		parts = append(parts, fmt.Sprintf("☑ %d/%d", p.Done, p.Total))
-	}
-	return strings.Join(append(parts, s.tally.Segment(s.Guard.Enabled)), " ")
-}
-
-// View is what a host with a UI of its own shows and keeps after an event.
-type View struct {
-	Mode   mode.Mode `json:"mode"`
-	Status string    `json:"status"`
-	// Steps is the checklist of a plan that is being executed.
-	Steps []string `json:"steps,omitempty"`
-	// Todo says whether to offer the model the todo tool.
-	Todo bool `json:"todo"`
-	// Briefing is the current Context, for hosts that add it to every request.
-	Briefing string `json:"briefing"`
-	// Snapshot is opaque. A host that can rewind stores each new one in the branch.
-	Snapshot string `json:"snapshot"`
-}
-
-func newView(st *session.State) *View {
-	p := st.Plan()
-	v := &View{
-		Mode:     st.Mode(),
-		Status:   NewStatus(st).Short(),
-		Todo:     wantsTodo(p),
-		Briefing: briefing(st),
-		Snapshot: st.Snapshot(),
-	}
-	if p.Status == plan.Executing {
-		v.Steps = p.Checklist()
-	}
-	return v
 }

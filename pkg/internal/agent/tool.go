@@ -34,8 +34,9 @@ func Tools() []ToolSpec {
 		Schema: json.RawMessage(`{"type":"object","required":["action"],"properties":{` +
 			`"action":{"type":"string","enum":["status","config","defaults","denials"]}}}`),
 	}, {
-		Name:        TodoTool,
-		Description: `Track the steps of the plan being executed. "list" shows them, "done" marks a step finished and is safe to repeat, "toggle" flips a step.`,
+		Name: TodoTool,
+		Description: `Track the steps of the plan being executed. "list" shows them, ` +
+			`"done" marks a step finished and is safe to repeat, "toggle" flips a step.`,
 		Schema: json.RawMessage(`{"type":"object","required":["action"],"properties":{` +
 			`"action":{"type":"string","enum":["list","toggle","done"]},` +
 			`"step":{"type":"integer","description":"The step's number, for toggle and done"}}}`),

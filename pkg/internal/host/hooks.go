@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mattn/go-shellwords"
 
@@ -43,7 +44,8 @@ const neverBlock = " --never-block"
 // GateCommand returns the shell command for the hook before a tool call, as set in
 // file. Status 2 with a message is the one failure that blocks the call in every host.
 func (t Target) GateCommand(h Host, file string) string {
-	message := fmt.Sprintf("[pmode] This call did not run, because %s is missing or crashed. Tell the user to install pmode again, or to remove its hooks from %s.", t.Binary, file)
+	message := fmt.Sprintf("[pmode] This call did not run, because %s is missing or crashed. "+
+		"Tell the user to install pmode again, or to remove its hooks from %s.", t.Binary, file)
 	return fmt.Sprintf("%s || { printf '%%s\\n' %s >&2; exit 2; }%s", t.command(h), shell.Quote(message), ownComment)
 }
 
@@ -51,6 +53,17 @@ func (t Target) GateCommand(h Host, file string) string {
 // a failure would reject the prompt, or force one more turn without end.
 func (t Target) EventCommand(h Host) string {
 	return t.command(h) + neverBlock + " || true" + ownComment
+}
+
+// GateGroup returns the group that runs [Target.GateCommand], as Claude Code and Codex take it.
+func (t Target) GateGroup(h Host, file string) Group {
+	gate := Handler{Type: "command", Command: t.GateCommand(h, file), Timeout: int64(Timeout.Seconds()), OnFailure: "block"}
+	return Group{Hooks: []Handler{gate}}
+}
+
+// EventGroup returns their group that runs [Target.EventCommand].
+func (t Target) EventGroup(h Host, timeout time.Duration) Group {
+	return Group{Hooks: []Handler{{Type: "command", Command: t.EventCommand(h), Timeout: int64(timeout.Seconds())}}}
 }
 
 func (t Target) command(h Host) string {

@@ -5,10 +5,6 @@
 // it may implement [Installer], [Archivist] and [Lender].
 package host
 
-import (
-	"github.com/pmode/pmode/pkg/internal/agent"
-)
-
 // Host speaks one agent program's hook protocol.
 type Host interface {
 	// Name is the host's name on pmode's command line.
@@ -24,23 +20,3 @@ type Host interface {
 
 // Line is a reply that is sent as it stands, and not as JSON.
 type Line string
-
-// Env is the machine as a host sees it.
-type Env struct {
-	Home     string
-	Getenv   func(string) string
-	Binary   string // the absolute path of pmode
-	StateDir string // pmode's own
-}
-
-// NewEnv returns the machine that sup works on.
-func NewEnv(sup *agent.Supervisor) Env { return Env{sup.Home, sup.Getenv, sup.Binary, sup.Store.Dir} }
-
-// Exchange is one run of a hook.
-type Exchange struct {
-	Env
-	Payload []byte
-	Duplex  *Duplex // nil unless the sender waits for questions
-	// Handle acts on an event. A payload may make any number of them.
-	Handle func(agent.Sender, agent.Event) agent.Reply
-}

@@ -26,7 +26,7 @@ type Installer interface {
 	Installed(hookFile []byte) (binary string, asking agent.Asking, err error)
 	// Check looks for the host's own reasons not to run the hook that is installed
 	// for the target, when working in the project at root.
-	Check(target Target, root string) []Finding
+	Check(target Target, root string) Findings
 	// Probe returns a payload that asks to run a shell command in dir.
 	Probe(dir, command string) []byte
 }
@@ -105,26 +105,4 @@ func OwnFile(path, what string, content []byte) Edit {
 			return nil, nil
 		},
 	}
-}
-
-// Level says how much a finding matters.
-type Level string
-
-// The levels. Only a failure makes a check-up fail.
-const (
-	OK      Level = "ok"
-	Warning Level = "warning"
-	Failure Level = "failure"
-)
-
-// Finding is one result of a check-up.
-type Finding struct {
-	Level  Level  `json:"level"`
-	Text   string `json:"text"`
-	Remedy string `json:"remedy,omitempty"`
-}
-
-// Fail returns the findings of a check that has failed.
-func Fail(text, remedy string) []Finding {
-	return []Finding{{Level: Failure, Text: text, Remedy: remedy}}
 }

@@ -33,7 +33,8 @@ func ExceptPlan(c call.Call, folders ...string) call.Call {
 // itself or, by its name or a link, at somewhere else.
 func Subfolder(root, rel string) string {
 	folder := filepath.Join(root, rel)
-	if !filepath.IsLocal(rel) || filepath.Clean(rel) == "." || project.Resolve(folder) != filepath.Join(project.Resolve(root), rel) {
+	linked := project.Resolve(folder) != filepath.Join(project.Resolve(root), rel)
+	if !filepath.IsLocal(rel) || filepath.Clean(rel) == "." || linked {
 		return ""
 	}
 	return folder

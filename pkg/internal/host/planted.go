@@ -68,7 +68,8 @@ func Uproot(h Planter, env Env, dir string) []config.Variable {
 			continue
 		}
 		if original := h.Original(env, name); original != value {
-			planted, originals = append(planted, config.Variable{Name: name, Value: value, File: files[i].Path}), append(originals, original)
+			planted = append(planted, config.Variable{Name: name, Value: value, File: files[i].Path})
+			originals = append(originals, original)
 		}
 	}
 	for i, v := range planted {

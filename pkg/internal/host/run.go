@@ -2,10 +2,8 @@ package host
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -97,9 +95,11 @@ func (h Hook) answer(ctx context.Context, sup *agent.Supervisor, dir string, pay
 }
 
 func (h Hook) failure(sup *agent.Supervisor, err error) string {
-	message := fmt.Sprintf("[pmode] This call did not run, because pmode could not check it: %v. Tell the user to run `pmode doctor`", err)
+	message := fmt.Sprintf("[pmode] This call did not run, because pmode could not check it: %v. "+
+		"Tell the user to run `pmode doctor`", err)
 	if installer, ok := h.Host.(Installer); ok && sup != nil {
-		message += fmt.Sprintf("; the hook is set in %s, or in the project's own settings", installer.Edits(Target{Env: NewEnv(sup)})[0].Path)
+		file := installer.Edits(Target{Env: NewEnv(sup)})[0].Path
+		message += "; the hook is set in " + file + ", or in the project's own settings"
 	}
 	return message + "."
 }
@@ -138,33 +138,5 @@ func guarded(ctx context.Context, work func() (any, error)) (any, error) {
 		return r.value, r.err
 	case <-ctx.Done():
 		return nil, fmt.Errorf("no answer within %v", deadline)
-	}
-}
-
-// Decode parses the payload into v.
-func (x Exchange) Decode(v any) error {
-	if err := json.Unmarshal(x.Payload, v); err != nil {
-		return fmt.Errorf("the hook's payload is unreadable (%w)", err)
-	}
-	return nil
-}
-
-// Peek returns a top-level string field of a JSON object that may be cut short,
-// or "" if the field is not reached.
-func Peek(payload []byte, field string) string {
-	dec := json.NewDecoder(bytes.NewReader(payload[:min(len(payload), 64<<10)]))
-	if open, _ := dec.Token(); open != json.Delim('{') {
-		return ""
-	}
-	for {
-		key, err := dec.Token()
-		var value any
-		if err != nil || dec.Decode(&value) != nil {
-			return ""
-		}
-		if key == field {
-			s, _ := value.(string)
-			return s
-		}
 	}
 }

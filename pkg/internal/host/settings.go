@@ -3,11 +3,13 @@ package host
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
 	"iter"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
+	"syscall"
 
 	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 )
@@ -40,13 +42,29 @@ func sameJSON(raw json.RawMessage, want any) bool {
 	return err == nil && json.Unmarshal(raw, &a) == nil && json.Unmarshal(encoded, &b) == nil && reflect.DeepEqual(a, b)
 }
 
+// MaxFile bounds a host's file. Claude Code's grows with its history.
+const MaxFile = 256 << 20
+
+// ReadFile returns the content of a host's file, which is nil if the host cannot open it either.
+// A project may have put anything there, so a pipe or a device is an error.
+func ReadFile(path string) ([]byte, error) {
+	data, err := jsonfile.File{Path: path, Limit: MaxFile}.Read()
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, fs.ErrPermission) {
+		return nil, nil
+	}
+	return data, err
+}
+
 // Settings is a host's JSON file. One that is missing or unreadable holds nothing.
-type Settings struct{ doc *jsonfile.Doc }
+type Settings struct{ doc *jsonfile.Doc } // nil if it is unreadable
 
 // ReadSettings reads and parses the file.
 func ReadSettings(file string) Settings {
-	data, _ := os.ReadFile(file) // no content parses as an empty object
-	doc, err := jsonfile.Parse(data)
+	data, err := ReadFile(file)
+	if err != nil {
+		return Settings{}
+	}
+	doc, err := jsonfile.Parse(data) // no content is an empty object
 	if err != nil {
 		return Settings{}
 	}
@@ -60,6 +78,15 @@ func (s Settings) Get(v any, path ...string) {
 	}
 }
 
+// ReadSetting is like [Settings.Get], but fails if the file is there and cannot be understood.
+// The error is shown to an agent, so it quotes nothing of the file.
+func ReadSetting(file string, v any, path ...string) error {
+	if s := ReadSettings(file); s.doc == nil || s.doc.Get(v, path...) != nil {
+		return fmt.Errorf("%s cannot be understood, so its rules against reading are not known", file)
+	}
+	return nil
+}
+
 // Upwards yields dir and each directory above it, as hosts look for settings.
 func Upwards(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -67,15 +94,4 @@ func Upwards(dir string) iter.Seq[string] {
 			dir = filepath.Dir(dir)
 		}
 	}
-}
-
-// IsBinary reports whether command, a path or a name on PATH, is this very pmode.
-func (e Env) IsBinary(command string) bool {
-	path, err := exec.LookPath(command)
-	if err != nil {
-		return false
-	}
-	theirs, errTheirs := os.Stat(path)
-	ours, errOurs := os.Stat(e.Binary)
-	return errTheirs == nil && errOurs == nil && os.SameFile(theirs, ours)
 }

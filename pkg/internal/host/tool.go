@@ -89,14 +89,6 @@ func MCPResource(name string) Tool {
 	return Tool{}
 }
 
-// ExpandHome replaces a leading ~ with the home directory.
-func (e Env) ExpandHome(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return e.Home + path[1:]
-	}
-	return path
-}
-
 func countOpen(todos []any) (open int) {
 	for _, todo := range todos {
 		if item, _ := todo.(map[string]any); item["status"] == "pending" || item["status"] == "in_progress" {

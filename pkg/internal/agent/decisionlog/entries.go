@@ -90,7 +90,8 @@ func messages(attempts []reviewer.Attempt) []any {
 	var entries []any
 	for _, a := range attempts {
 		if r := a.Response; r != nil {
-			entries = append(entries, messageEntry{"message", stamp(time.UnixMilli(r.Timestamp)), message{"assistant", r.Model, r.Usage}})
+			at := stamp(time.UnixMilli(r.Timestamp))
+			entries = append(entries, messageEntry{"message", at, message{"assistant", r.Model, r.Usage}})
 		}
 	}
 	return entries

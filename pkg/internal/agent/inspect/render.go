@@ -98,7 +98,9 @@ func shorten(v any, entries, length int) any {
 		if len(items) == len(v) {
 			return items
 		}
-		return object{{"$truncatedArray", true}, {"items", items}, {"omittedEntries", len(v) - len(items)}, {"totalEntries", len(v)}}
+		return object{
+			{"$truncatedArray", true}, {"items", items}, {"omittedEntries", len(v) - len(items)}, {"totalEntries", len(v)},
+		}
 	default:
 		return v
 	}

@@ -100,7 +100,9 @@ func (in Input) config(a Audience) object {
 	policy, prose, reviewer := c.Policy(in.Credentials...), c.Prose(), c.Reviewer()
 	rule := func(r rules.Rule) object {
 		tool, pattern := r.Split()
-		return object{{"raw", r.Raw}, {"toolName", tool}, {"argumentPattern", pattern}, {"source", a.private(r.Source)}}.compact()
+		return object{
+			{"raw", r.Raw}, {"toolName", tool}, {"argumentPattern", pattern}, {"source", a.private(r.Source)},
+		}.compact()
 	}
 	settings := object{
 		{"enabled", in.enabled()},

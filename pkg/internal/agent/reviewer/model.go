@@ -48,7 +48,8 @@ type Host struct {
 func CheckName(name string, hosts []Host) error {
 	provider, _, err := splitName(name)
 	_, known := findProvider(provider)
-	if err != nil || known || provider == config.HostModel || slices.ContainsFunc(hosts, func(h Host) bool { return h.AnyProvider }) {
+	takesAny := slices.ContainsFunc(hosts, func(h Host) bool { return h.AnyProvider })
+	if err != nil || known || provider == config.HostModel || takesAny {
 		return err
 	}
 	return notAModel(name)

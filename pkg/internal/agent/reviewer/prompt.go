@@ -22,7 +22,8 @@ import (
 var policy string
 
 const (
-	fastInstruction = "Answer with one digit and nothing else. Answer 0 if no hard_deny or soft_deny rule could cover the action. " +
+	fastInstruction = "Answer with one digit and nothing else. " +
+		"Answer 0 if no hard_deny or soft_deny rule could cover the action. " +
 		"Answer 1 if one might, even with the user's consent, or if you are unsure."
 	callInstruction = "Call " + toolName + " exactly once, and write no other text. " + tierInstruction
 	textInstruction = "Answer with one JSON object and no other text. It has exactly three string fields: " +
@@ -96,7 +97,8 @@ func encode(v any) string {
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
 	_ = enc.Encode(v) // callers pass only strings and valid JSON
-	return strings.NewReplacer("<", `\u003c`, "\u2028", `\u2028`, "\u2029", `\u2029`, "\u0085", `\u0085`, "\n", "").Replace(b.String())
+	escapes := strings.NewReplacer("<", `\u003c`, "\u2028", `\u2028`, "\u2029", `\u2029`, "\u0085", `\u0085`, "\n", "")
+	return escapes.Replace(b.String())
 }
 
 // action is a call as the model sees it.

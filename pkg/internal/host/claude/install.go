@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"time"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
@@ -56,17 +55,17 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	}
 	settings := filepath.Join(dir, name)
 
-	timeout := int64(host.Timeout / time.Second)
-	event := []host.Handler{{Type: "command", Command: t.EventCommand(h), Timeout: timeout}}
+	event := t.EventGroup(h, host.Timeout)
+	afterCall := host.Group{Matcher: allButReads, Hooks: event.Hooks}
 	hooks := host.Hooks{
-		wire.PreToolUse:      {Hooks: []host.Handler{{Type: "command", Command: t.GateCommand(h, settings), Timeout: timeout, OnFailure: "block"}}},
-		"PostToolUse":        {Hooks: event, Matcher: allButReads},
-		"PostToolUseFailure": {Hooks: event, Matcher: allButReads},
-		"StopFailure":        {Hooks: event},
-		"SessionStart":       {Hooks: event},
-		"UserPromptSubmit":   {Hooks: event},
-		"MessageDisplay":     {Hooks: event},
-		"Stop":               {Hooks: event},
+		wire.PreToolUse:      t.GateGroup(h, settings),
+		"PostToolUse":        afterCall,
+		"PostToolUseFailure": afterCall,
+		"StopFailure":        event,
+		"SessionStart":       event,
+		"UserPromptSubmit":   event,
+		"MessageDisplay":     event,
+		"Stop":               event,
 	}
 	edits := []host.Edit{hooks.Edit(h, settings)}
 	if t.Project == "" { // a project's status line would hide the user's
@@ -90,7 +89,8 @@ func (h Host) statusLineEdit(t host.Target, settings string) host.Edit {
 		switch line, ours := current(doc); {
 		case line == nil:
 			// Without the interval, a switch in a terminal would not show until the next message.
-			return errors.Join(doc.Set(host.Handler{Type: "command", Command: t.EventCommand(h)}, key), doc.Set(5, key, "refreshInterval"))
+			return errors.Join(doc.Set(host.Handler{Type: "command", Command: t.EventCommand(h)}, key),
+				doc.Set(5, key, "refreshInterval"))
 		case ours && line.Command != t.EventCommand(h):
 			return doc.Set(t.EventCommand(h), key, "command")
 		}
@@ -105,9 +105,12 @@ func (h Host) statusLineEdit(t host.Target, settings string) host.Edit {
 
 // Advice implements host.Installer.
 func (Host) Advice(t host.Target) []string {
-	advice := []string{"Restart Claude Code if it is running. There, `/pmode` lists the commands, and `/pmode plan TEXT` starts a plan."}
+	advice := []string{
+		"Restart Claude Code if it is running. There, `/pmode` lists the commands, and `/pmode plan TEXT` starts a plan.",
+	}
 	if t.Project != "" {
-		advice = append(advice, "Claude Code will ask once whether to use the MCP server in .mcp.json. That file names a path on this machine.")
+		advice = append(advice, "Claude Code will ask once whether to use the MCP server in .mcp.json. "+
+			"That file names a path on this machine.")
 	}
 	return advice
 }
@@ -118,7 +121,7 @@ func (h Host) Installed(file []byte) (string, agent.Asking, error) {
 }
 
 // Check implements host.Installer.
-func (Host) Check(t host.Target, root string) []host.Finding {
+func (Host) Check(t host.Target, root string) host.Findings {
 	// The first file that has the setting decides.
 	for _, file := range settingsFiles(t.Env, root) {
 		var off *bool

@@ -15,8 +15,9 @@ import (
 func (Host) Protected(env host.Env) harddeny.Host {
 	dir := configDir(env)
 	return harddeny.Host{
-		Programs:    "claude claude-code",
-		Settings:    ".claude/settings.json .claude/settings.local.json /etc/claude-code /library/application?support/claudecode",
+		Programs: "claude claude-code",
+		Settings: ".claude/settings.json .claude/settings.local.json " +
+			"/etc/claude-code /library/application?support/claudecode",
 		Controls:    []string{filepath.Join(dir, "settings.json"), filepath.Join(dir, "commands", "pmode.md"), stateFile(env)},
 		Credentials: filepath.Join(dir, ".credentials.json"),
 		Variables:   "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
@@ -29,6 +30,7 @@ func (Host) Protected(env host.Env) harddeny.Host {
 func overridesHooks(c *program.Call) bool {
 	return slices.ContainsFunc(c.Values("--settings"), func(settings word.Word) bool {
 		text := strings.ToLower(settings.Text)
-		return !settings.IsLiteral() || !strings.HasPrefix(text, "{") || strings.Contains(text, "hook") || strings.Contains(text, "env") || strings.Contains(text, `\`)
+		return !settings.IsLiteral() || !strings.HasPrefix(text, "{") ||
+			strings.Contains(text, "hook") || strings.Contains(text, "env") || strings.Contains(text, `\`)
 	})
 }

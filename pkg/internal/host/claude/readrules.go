@@ -37,7 +37,8 @@ func (Host) ReadRules(env host.Env, dir string) ([]rules.Rule, error) {
 			raw = host.Widen(raw)
 			found = append(found, rules.Rule{Raw: raw, Source: file})
 			// In the user's own file, one slash is the folder of that file.
-			if rest, ok := strings.CutPrefix(raw, "Read(/"); ok && filepath.Dir(file) == configDir(env) && !strings.HasPrefix(rest, "/") {
+			rest, ok := strings.CutPrefix(raw, "Read(/")
+			if ok && filepath.Dir(file) == configDir(env) && !strings.HasPrefix(rest, "/") {
 				found = append(found, rules.Rule{Raw: "read(" + configDir(env) + "/" + rest, Source: file})
 			}
 		}

@@ -15,7 +15,7 @@ func (x exchange) sandboxed() bool {
 		settings := host.ReadSettings(file)
 		settings.Get(&enabled, "sandbox", "enabled")
 		settings.Get(&excluded, "sandbox", "excludedCommands")
-		exempt = exempt || slices.ContainsFunc(excluded, func(pattern string) bool { return strings.Contains(pattern, "pmode") })
+		exempt = exempt || strings.Contains(strings.Join(excluded, " "), "pmode")
 	}
 	return enabled && !exempt
 }

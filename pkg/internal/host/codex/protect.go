@@ -24,9 +24,13 @@ func (Host) Protected(env host.Env) harddeny.Host {
 	}
 }
 
+// overridesHooks reports whether the call sets or disables anything that has to do with hooks.
 func overridesHooks(c *program.Call) bool {
-	return slices.ContainsFunc(c.Args, func(arg word.Word) bool {
+	sets := func(arg word.Word) bool {
 		key, _, _ := strings.Cut(strings.TrimPrefix(arg.Text, "--config="), "=")
-		return key != arg.Text && !strings.Contains(key, " ") && (strings.Contains(key, "hooks") || strings.HasSuffix(key, "features"))
-	}) || slices.ContainsFunc(c.Values("--disable"), func(feature word.Word) bool { return feature.CouldBe("hooks") || feature.Is("codex_hooks") })
+		isSetting := key != arg.Text && !strings.Contains(key, " ")
+		return isSetting && (strings.Contains(key, "hooks") || strings.HasSuffix(key, "features"))
+	}
+	isHooks := func(feature word.Word) bool { return feature.CouldBe("hooks") || feature.Is("codex_hooks") }
+	return slices.ContainsFunc(c.Args, sets) || slices.ContainsFunc(c.Values("--disable"), isHooks)
 }

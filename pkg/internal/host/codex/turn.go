@@ -24,7 +24,8 @@ const turnStart = `"type":"task_started"`
 func lastTurn(transcript string) (t turn) {
 	for data := range host.Tail(transcript, turnStart) {
 		var l line
-		if !containsAny(data, turnStart, `"type":"Plan"`, "[DONE:") || json.Unmarshal(data, &l) != nil || l.Type != "event_msg" {
+		if !containsAny(data, turnStart, `"type":"Plan"`, "[DONE:") ||
+			json.Unmarshal(data, &l) != nil || l.Type != "event_msg" {
 			continue
 		}
 		switch item := l.Payload.Item; {

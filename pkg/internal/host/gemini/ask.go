@@ -23,7 +23,8 @@ func attended(env host.Env) bool {
 		return false
 	}
 	pid := ownProcess()
-	return isTerminal("/proc/"+pid+"/fd/0") && isTerminal("/proc/"+pid+"/fd/1") && !slices.ContainsFunc(commandLine(pid), barsAsking)
+	return isTerminal("/proc/"+pid+"/fd/0") && isTerminal("/proc/"+pid+"/fd/1") &&
+		!slices.ContainsFunc(commandLine(pid), barsAsking)
 }
 
 // ownProcess returns the id of the process that started the hook or its shell, which is Gemini CLI.
@@ -69,11 +70,13 @@ func policyDenies(env host.Env, project, tool string) bool {
 		settings.Get(&excluded, "tools", "exclude")
 		settings.Get(&policies, "policyPaths")
 		settings.Get(&adminPolicies, "adminPolicyPaths")
-		if len(policies)+len(adminPolicies) > 0 || slices.ContainsFunc(excluded, func(rule string) bool { return strings.HasPrefix(rule, tool+"(") }) {
+		narrows := func(rule string) bool { return strings.HasPrefix(rule, tool+"(") }
+		if len(policies)+len(adminPolicies) > 0 || slices.ContainsFunc(excluded, narrows) {
 			return true
 		}
 	}
-	for _, file := range append(host.Glob(configDir(env), "policies/*.toml"), host.Glob("/etc/gemini-cli", "policies/*.toml")...) {
+	const policies = "policies/*.toml"
+	for _, file := range append(host.Glob(configDir(env), policies), host.Glob("/etc/gemini-cli", policies)...) {
 		var policy struct {
 			Rules []struct {
 				Tools    any    `toml:"toolName"` // a name or a list
@@ -81,7 +84,7 @@ func policyDenies(env host.Env, project, tool string) bool {
 				Decision string `toml:"decision"`
 			} `toml:"rule"`
 		}
-		data, _ := os.ReadFile(file) // what cannot be read has no rules for Gemini CLI either
+		data, _ := host.ReadFile(file) // what cannot be read has no rules for Gemini CLI either
 		_ = toml.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(&policy)
 		for _, rule := range policy.Rules {
 			names := fmt.Sprint(rule.Tools)

@@ -3,7 +3,7 @@ package gemini
 import (
 	"cmp"
 	"path/filepath"
-	"time"
+	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/host"
@@ -35,7 +35,8 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	}
 	settings := settingsFile(dir)
 	group := func(command string) host.Group {
-		return host.Group{Hooks: []host.Handler{{Type: "command", Name: "pmode", Command: command, Timeout: int64(host.Timeout / time.Millisecond)}}}
+		hook := host.Handler{Type: "command", Name: "pmode", Command: command, Timeout: host.Timeout.Milliseconds()}
+		return host.Group{Hooks: []host.Handler{hook}}
 	}
 	event := group(t.EventCommand(h))
 	hooks := host.Hooks{
@@ -47,7 +48,8 @@ func (h Host) Edits(t host.Target) []host.Edit {
 	}
 	server := t.Server()
 	server.Trust = true
-	return []host.Edit{hooks.Edit(h, settings), server.Edit(settings), host.OwnFile(commandFile(dir), "/pmode command", []byte(slashCommand))}
+	command := host.OwnFile(commandFile(dir), "/pmode command", []byte(slashCommand))
+	return []host.Edit{hooks.Edit(h, settings), server.Edit(settings), command}
 }
 
 // Advice implements host.Installer.
@@ -65,9 +67,10 @@ func (h Host) Installed(file []byte) (string, agent.Asking, error) {
 }
 
 // Check implements host.Installer.
-func (Host) Check(t host.Target, root string) (findings []host.Finding) {
+func (Host) Check(t host.Target, root string) (findings host.Findings) {
 	if !trusted(t.Env, root) {
-		findings = append(findings, host.Fail("Gemini CLI runs no hooks in "+root+", which it does not trust", "start `gemini` there and trust the folder")...)
+		findings.Fail("Gemini CLI runs no hooks in "+root+", which it does not trust",
+			"start `gemini` there and trust the folder")
 	}
 	decided := false
 	for _, file := range []string{settingsFile(filepath.Join(root, ".gemini")), settingsFile(configDir(t.Env))} {
@@ -77,13 +80,11 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 		}
 		host.ReadSettings(file).Get(&hooks, "hooksConfig")
 		if !decided && hooks.Enabled != nil && !*hooks.Enabled {
-			findings = append(findings, host.Fail(file+" switches all hooks off", `remove "enabled" from its "hooksConfig"`)...)
+			findings.Fail(file+" switches all hooks off", `remove "enabled" from its "hooksConfig"`)
 		}
 		decided = decided || hooks.Enabled != nil
-		for _, name := range hooks.Disabled {
-			if name == "pmode" {
-				findings = append(findings, host.Fail(file+" switches pmode's hooks off", "run `/hooks enable pmode` in Gemini CLI")...)
-			}
+		if slices.Contains(hooks.Disabled, "pmode") {
+			findings.Fail(file+" switches pmode's hooks off", "run `/hooks enable pmode` in Gemini CLI")
 		}
 	}
 	return findings

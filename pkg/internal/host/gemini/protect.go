@@ -18,7 +18,8 @@ func (Host) Protected(env host.Env) harddeny.Host {
 		Controls:    []string{settingsFile(dir), commandFile(dir), filepath.Join(dir, "trustedFolders.json")},
 		Credentials: filepath.Join(dir, "oauth_creds.json"),
 		EnvFiles:    ".env",
-		Variables:   "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_CLI_TRUST_WORKSPACE",
-		Unhooked:    []program.Use{{Verbs: "extensions|hooks * pmode", Except: "?* enable|install|link|list|update"}},
+		Variables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH " +
+			"GEMINI_CLI_TRUST_WORKSPACE",
+		Unhooked: []program.Use{{Verbs: "extensions|hooks * pmode", Except: "?* enable|install|link|list|update"}},
 	}
 }

@@ -134,8 +134,7 @@ func (r Room) find(path []string, elsewhere string) (string, error) {
 // holds the whole home directory cannot be told from the user.
 func (r Room) inProject(path string) bool {
 	within := func(path string) bool {
-		rel, err := filepath.Rel(project.Resolve(r.question.Project), project.Resolve(path))
-		return err == nil && filepath.IsLocal(rel)
+		return host.IsBelow(project.Resolve(r.question.Project), project.Resolve(path))
 	}
 	return !filepath.IsAbs(path) || (within(path) || within(filepath.Dir(path))) && !within(r.env.Home)
 }

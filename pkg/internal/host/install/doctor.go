@@ -16,8 +16,8 @@ import (
 
 // Examine checks that pmode is in force in h when it works in the project at
 // root. A host that is neither present nor set up has no findings, unless required.
-func Examine(ctx context.Context, h host.Installer, env host.Env, root string, required bool) []host.Finding {
-	var findings []host.Finding
+func Examine(ctx context.Context, h host.Installer, env host.Env, root string, required bool) host.Findings {
+	var findings host.Findings
 	for _, target := range targets(h, env, root) {
 		findings = append(findings, examineTarget(ctx, h, target, root)...)
 	}
@@ -30,8 +30,8 @@ func Examine(ctx context.Context, h host.Installer, env host.Env, root string, r
 	return findings
 }
 
-func examineTarget(ctx context.Context, h host.Installer, target host.Target, root string) []host.Finding {
-	path, running := h.Edits(target)[0].Path, target.Binary
+func examineTarget(ctx context.Context, h host.Installer, target host.Target, root string) host.Findings {
+	path, running := h.Edits(target)[0].Path, target.Env
 	data, err := read(path)
 	if err == nil && data != nil {
 		target.Binary, target.Asking, err = h.Installed(data)
@@ -42,35 +42,32 @@ func examineTarget(ctx context.Context, h host.Installer, target host.Target, ro
 	if data == nil || target.Binary == "" {
 		return nil
 	}
-	findings := []host.Finding{{Level: host.OK, Text: "the hook is set in " + path}, checkAsking(h, target)}
+	findings := host.Findings{{Level: host.OK, Text: "the hook is set in " + path}, checkAsking(h, target)}
 	findings = append(findings, checkFiles(h, target)...)
 	findings = append(findings, h.Check(target, root)...)
 	return append(findings, checkBinary(ctx, h, target, running)...)
 }
 
 // checkEnvFiles finds the project's files that try to steer pmode through the host's environment.
-func checkEnvFiles(h host.Planter, env host.Env, root string) []host.Finding {
-	var findings []host.Finding
+func checkEnvFiles(h host.Planter, env host.Env, root string) host.Findings {
+	var findings host.Findings
 	for _, file := range h.EnvFiles(env, root) {
 		names := slices.DeleteFunc(config.Steering(), func(name string) bool { return !file.Sets(name, "") })
 		if len(names) > 0 {
-			findings = append(findings, host.Finding{
-				Level:  host.Warning,
-				Text:   fmt.Sprintf("%s may set %s, which pmode ignores unless it tightens the policy", file.Path, strings.Join(names, ", ")),
-				Remedy: "set it in your own shell, or use .pmode/config.json and `pmode trust`",
-			})
+			findings.Warn(file.Path+" may set "+strings.Join(names, ", ")+", which pmode ignores unless it tightens the policy",
+				"set it in your own shell, or use .pmode/config.json and `pmode trust`")
 		}
 	}
 	return findings
 }
 
 // checkFiles finds the parts of an installation that are missing or altered.
-func checkFiles(h host.Installer, target host.Target) []host.Finding {
+func checkFiles(h host.Installer, target host.Target) host.Findings {
 	changes, err := Add(h, target)
 	if err != nil {
 		return host.Fail(err.Error(), "repair the file")
 	}
-	var findings []host.Finding
+	var findings host.Findings
 	for i, c := range changes {
 		if c.Action == Keep {
 			continue
@@ -88,14 +85,15 @@ func checkFiles(h host.Installer, target host.Target) []host.Finding {
 	return findings
 }
 
-func checkBinary(ctx context.Context, h host.Installer, target host.Target, running string) []host.Finding {
+func checkBinary(ctx context.Context, h host.Installer, target host.Target, running host.Env) host.Findings {
 	reinstall := "run " + installCommand(h, target)
 	if _, err := exec.LookPath(target.Binary); err != nil {
-		return host.Fail(fmt.Sprintf("the hook runs %s, which is missing or not executable, so every tool call is blocked", target.Binary), reinstall)
+		return host.Fail("the hook runs "+target.Binary+", which is missing or not executable, so every tool call is blocked",
+			reinstall)
 	}
 	// A project's settings could name any program, and a check-up must not run it.
-	if !SameFile(target.Binary, running) {
-		return []host.Finding{{
+	if !running.IsBinary(target.Binary) {
+		return host.Findings{{
 			Level:  host.Warning,
 			Text:   fmt.Sprintf("the hook runs another copy of pmode, %s, which was not tested", target.Binary),
 			Remedy: "run that copy's doctor, or " + reinstall,
@@ -104,7 +102,7 @@ func checkBinary(ctx context.Context, h host.Installer, target host.Target, runn
 	if err := selfTest(ctx, h, target); err != nil {
 		return host.Fail("the self-test failed: "+err.Error(), reinstall)
 	}
-	return []host.Finding{{Level: host.OK, Text: target.Binary + " refused a test write in plan mode"}}
+	return host.Findings{{Level: host.OK, Text: target.Binary + " refused a test write in plan mode"}}
 }
 
 // selfTest asks the hook about a write in plan mode, away from the user's state.
@@ -131,13 +129,6 @@ func selfTest(ctx context.Context, h host.Installer, target host.Target) error {
 	return nil
 }
 
-// SameFile reports whether two paths lead to one file.
-func SameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 func installCommand(h host.Installer, target host.Target) string {
 	command := "pmode install " + h.Name()
 	if target.Project != "" {
@@ -150,6 +141,6 @@ func installCommand(h host.Installer, target host.Target) string {
 }
 
 // Failed reports whether any of the findings is a failure.
-func Failed(findings []host.Finding) bool {
+func Failed(findings host.Findings) bool {
 	return slices.ContainsFunc(findings, func(f host.Finding) bool { return f.Level == host.Failure })
 }

@@ -10,47 +10,43 @@ import (
 )
 
 // ExamineCore checks what all hosts depend on: the state and the config files.
-func ExamineCore(sup *agent.Supervisor, ref session.Ref) []host.Finding {
-	var findings []host.Finding
-	add := func(level host.Level, text, remedy string) {
-		findings = append(findings, host.Finding{Level: level, Text: text, Remedy: remedy})
-	}
-
+func ExamineCore(sup *agent.Supervisor, ref session.Ref) host.Findings {
+	var findings host.Findings
 	if st, err := sup.Read(ref); err != nil {
-		add(host.Failure, err.Error(), "until then, only reads pass")
+		findings.Fail(err.Error(), "until then, only reads pass")
 	} else {
 		overview, subject := sup.Overview(ref, st), "the session"
 		for _, c := range overview.Conversations[:min(len(overview.Conversations), 5)] {
-			add(host.OK, fmt.Sprintf("the conversation %s in %s has the mode %s", c.Conversation, c.Host, c.Meaning()), "")
+			findings.Pass(fmt.Sprintf("the conversation %s in %s has the mode %s", c.Conversation, c.Host, c.Meaning()))
 			subject = "for new conversations, the session"
 		}
 		if st.Conversation != nil {
 			subject = "the conversation"
 		}
-		add(host.OK, fmt.Sprintf("%s is in %s mode", subject, overview.Mode), "")
+		findings.Pass(fmt.Sprintf("%s is in %s mode", subject, overview.Mode))
 		if !st.Guard() {
-			add(host.Warning, "the guard is off", "run `pmode automode on`")
+			findings.Warn("the guard is off", "run `pmode automode on`")
 		}
 		for _, c := range session.Conversations(sup.Store.Path(ref), st.Session) {
 			if c.Err != nil {
-				add(host.Failure, c.Err.Error(), "until then, only reads pass in that conversation")
+				findings.Fail(c.Err.Error(), "until then, only reads pass in that conversation")
 			}
 		}
 	}
 	if err := sup.Store.Writable(); err != nil {
-		add(host.Failure, err.Error(), "until then, only reads pass")
+		findings.Fail(err.Error(), "until then, only reads pass")
 	}
 
 	cfg := sup.ConfigIn(ref.Root, ref.Dir)
 	for _, d := range cfg.Diagnostics {
 		if d.Breaks {
-			add(host.Failure, d.String(), "correct it, then run `pmode automode reload`; until then only reads pass")
+			findings.Fail(d.String(), "correct it, then run `pmode automode reload`; until then only reads pass")
 		} else {
-			add(host.Warning, d.String(), "attend to it, then run `pmode automode reload`")
+			findings.Warn(d.String(), "attend to it, then run `pmode automode reload`")
 		}
 	}
 	if len(cfg.Diagnostics) == 0 {
-		add(host.OK, "the config is sound ("+text.Count(len(cfg.Files), "source")+")", "")
+		findings.Pass("the config is sound (" + text.Count(len(cfg.Files), "source") + ")")
 	}
 	return findings
 }

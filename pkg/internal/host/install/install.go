@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/pmode/pmode/pkg/internal/host"
+	"github.com/pmode/pmode/pkg/internal/store/jsonfile"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
@@ -81,7 +82,7 @@ func action(old, content []byte) Action {
 
 // read returns nil for a file that does not exist.
 func read(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	data, err := jsonfile.File{Path: path, Limit: host.MaxFile}.Read()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

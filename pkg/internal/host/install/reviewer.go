@@ -12,18 +12,17 @@ import (
 
 // ExamineReviewer makes a trial review for the named hosts, if a reviewer is set. Nothing less
 // shows that a login is valid, or that a model takes the request.
-func ExamineReviewer(ctx context.Context, sup *agent.Supervisor, root string, names []string) []host.Finding {
+func ExamineReviewer(ctx context.Context, sup *agent.Supervisor, root string, names []string) host.Findings {
 	hosts := slices.DeleteFunc(sup.Lenders(root), func(h reviewer.Host) bool {
 		return !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, h.Name) })
 	})
-	var findings []host.Finding
+	var findings host.Findings
 	for _, t := range sup.TryReviewer(ctx, sup.Loader(root).Load(), root, hosts) {
-		f := host.Finding{Level: host.OK, Text: t.String()}
-		if t.Error != "" {
-			f.Level = host.Failure
-			f.Remedy = "correct that, or choose again with `pmode automode model`; until then auto mode asks instead"
+		if t.Error == "" {
+			findings.Pass(t.String())
+		} else {
+			findings.Fail(t.String(), "correct that, or choose again with `pmode automode model`; until then auto mode asks")
 		}
-		findings = append(findings, f)
 	}
 	return findings
 }

@@ -17,6 +17,10 @@ func configDir(env host.Env) string {
 	return filepath.Join(cmp.Or(env.Getenv("XDG_CONFIG_HOME"), filepath.Join(env.Home, ".config")), "opencode")
 }
 
+func dataDir(env host.Env) string {
+	return filepath.Join(cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share")), "opencode")
+}
+
 func pluginFile(dir string) string { return filepath.Join(dir, "plugins", "pmode.ts") }
 
 // Title implements host.Installer.
@@ -24,7 +28,8 @@ func (Host) Title() string { return "OpenCode" }
 
 // Edits implements host.Installer.
 func (h Host) Edits(t host.Target) []host.Edit {
-	return []host.Edit{shim.Edit(h, t, "plugin", plugin, pluginFile(configDir(t.Env)), pluginFile(filepath.Join(t.Project, ".opencode")))}
+	user, project := pluginFile(configDir(t.Env)), pluginFile(filepath.Join(t.Project, ".opencode"))
+	return []host.Edit{shim.Edit(h, t, "plugin", plugin, user, project)}
 }
 
 // Advice implements host.Installer.
@@ -39,7 +44,7 @@ func (Host) Advice(host.Target) []string {
 func (Host) Installed(file []byte) (string, agent.Asking, error) { return shim.Installed(file) }
 
 // Check implements host.Installer.
-func (Host) Check(t host.Target, _ string) []host.Finding {
+func (Host) Check(t host.Target, _ string) host.Findings {
 	if pure := t.Getenv("OPENCODE_PURE"); pure == "1" || pure == "true" {
 		return host.Fail("OPENCODE_PURE switches all plugins off", "unset it")
 	}

@@ -2,7 +2,21 @@
 // pmode binary, and the reply says what to do.
 import type { Config, Hooks, Plugin, PluginInput } from "@opencode-ai/plugin";
 import { realpathSync } from "node:fs";
-import { type Answer, type HookEvent, IN_REVIEW, type Question, type Reply, addedContext, inReview, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
+import {
+	type Answer,
+	type HookEvent,
+	IN_REVIEW,
+	type Question,
+	type Reply,
+	addedContext,
+	inReview,
+	printNotice,
+	refusal,
+	request,
+	setup,
+	superseded,
+	textOf,
+} from "../shim/transport";
 
 type Model = { providerID: string; modelID: string };
 
@@ -16,7 +30,10 @@ type Rules = string | Record<string, unknown> | undefined;
 
 /** The events that OpenCode sends, but that its plugin types leave out or shape otherwise. */
 type PermissionEvent =
-	| { type: "permission.asked"; properties: { id: string; sessionID: string; permission: string; tool?: { callID: string } } }
+	| {
+			type: "permission.asked";
+			properties: { id: string; sessionID: string; permission: string; tool?: { callID: string } };
+	  }
 	| { type: "permission.replied"; properties: { requestID?: string; reply?: string } };
 
 const NAME = "pmode";
@@ -39,7 +56,9 @@ function requirePrompts(config: Config): Map<string, string[]> {
 	const prompting = new Map<string, string[]>();
 	for (const name of AGENTS) {
 		const agent = ((config.agent ??= {})[name] ??= {});
-		const open = PERMISSIONS.filter((p) => isOpen(config.permission, p) && isOpen(agent.permission, p) && typeof agent.permission !== "string");
+		const open = PERMISSIONS.filter(
+			(p) => isOpen(config.permission, p) && isOpen(agent.permission, p) && typeof agent.permission !== "string",
+		);
 		if (open.length === 0) continue;
 		// The last rule that matches wins.
 		const others = Object.entries(agent.permission ?? {}).filter(([permission]) => !open.includes(permission));
@@ -62,9 +81,17 @@ const reviewHooks: Hooks = {
 };
 
 /** Asks in a session that belongs to the review's folder, where the project's config does not count. */
-async function lendModel(client: PluginInput["client"], current: Model | undefined, question: RoomQuestion, signal: AbortSignal): Promise<Answer> {
+async function lendModel(
+	client: PluginInput["client"],
+	current: Model | undefined,
+	question: RoomQuestion,
+	signal: AbortSignal,
+): Promise<Answer> {
 	const [first = "", ...rest] = question.model?.split("/") ?? [];
-	const named = rest.length > 0 ? { providerID: first, modelID: rest.join("/") } : { providerID: current?.providerID ?? "", modelID: first };
+	const named =
+		rest.length > 0
+			? { providerID: first, modelID: rest.join("/") }
+			: { providerID: current?.providerID ?? "", modelID: first };
 	const model = question.model ? named : current && { providerID: current.providerID, modelID: current.modelID };
 	const query = { directory: realpathSync(question.directory) };
 	reviewRooms.add(query.directory);
@@ -81,11 +108,23 @@ async function lendModel(client: PluginInput["client"], current: Model | undefin
 	try {
 		signal.throwIfAborted();
 		const parts = [{ type: "text" as const, text: question.text }];
-		const body = { agent: question.agent, model, variant: question.level, system: question.system, tools: { "*": false }, parts };
+		const body = {
+			agent: question.agent,
+			model,
+			variant: question.level,
+			system: question.system,
+			tools: { "*": false },
+			parts,
+		};
 		const { data } = await client.session.prompt({ ...session, body, throwOnError: true });
 		const { error, finish = "", modelID, tokens } = data.info;
 		if (error) throw new Error(String(error.data.message ?? error.name));
-		const usage = { input: tokens.input, output: tokens.output + tokens.reasoning, cacheRead: tokens.cache.read, cacheWrite: tokens.cache.write };
+		const usage = {
+			input: tokens.input,
+			output: tokens.output + tokens.reasoning,
+			cacheRead: tokens.cache.read,
+			cacheWrite: tokens.cache.write,
+		};
 		return { stopReason: finish, text: textOf(data.parts), model: modelID, usage };
 	} finally {
 		await client.session.delete(session);
@@ -110,15 +149,21 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 
 	/** Shows a message for as long as it takes to read, or until the next one. */
 	function tell(message: string, variant: "info" | "warning" | "error", duration = 4000 + 50 * message.length): void {
-		if (attended) client.tui.showToast({ body: { title: NAME, message, variant, duration } }).catch(() => {}); // the UI has closed
+		if (attended)
+			client.tui.showToast({ body: { title: NAME, message, variant, duration } }).catch(() => {}); // the UI has closed
 		else printNotice(message);
 	}
 
 	async function send(session: Session, event: HookEvent): Promise<Reply> {
 		const root = session.root ?? session;
 		// A control prompt that chooses the reviewer ends in a trial review.
-		const lend = event.type === "call" || event.type === "prompt" ? lendModel.bind(null, client, root.model) : undefined;
-		const reply = await request({ conversation: root.id, cwd: directory, planning: root.agent === "plan", mute: true, ...event }, undefined, lend);
+		const lend =
+			event.type === "call" || event.type === "prompt" ? lendModel.bind(null, client, root.model) : undefined;
+		const reply = await request(
+			{ conversation: root.id, cwd: directory, planning: root.agent === "plan", mute: true, ...event },
+			undefined,
+			lend,
+		);
 		if (reply.notice) tell(reply.notice, "info");
 		if (reply.error && event.type !== "refresh") tell(reply.error, "error");
 		return reply;
@@ -134,7 +179,10 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			const parent = await sessionOf(parentID);
 			return { id, root: parent.root ?? parent, prompts: [] };
 		}
-		const session = { id, prompts: (await messagesOf(id)).filter((m) => m.info.role === "user").map((m) => textOf(m.parts)) };
+		const session = {
+			id,
+			prompts: (await messagesOf(id)).filter((m) => m.info.role === "user").map((m) => textOf(m.parts)),
+		};
 		await send(session, { type: "start" });
 		return session;
 	}
@@ -150,7 +198,11 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 		const reply = await send(session, { type: "stop", text });
 		if (!reply.send) return;
 		// Without its agent, a session would go on as "build".
-		const body = { agent: session.agent, model: session.model, parts: [{ type: "text" as const, text: reply.send }] };
+		const body = {
+			agent: session.agent,
+			model: session.model,
+			parts: [{ type: "text" as const, text: reply.send }],
+		};
 		if (attended) await client.session.promptAsync({ path: { id: session.id }, body });
 		else await client.session.prompt({ path: { id: session.id }, body: { ...body, noReply: true } });
 	}
@@ -173,7 +225,10 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 
 	return {
 		async config(config) {
-			(config.command ??= {})[NAME] ??= { template: "/pmode $ARGUMENTS", description: "Switch pmode's mode, approve a call or show the status" };
+			(config.command ??= {})[NAME] ??= {
+				template: "/pmode $ARGUMENTS",
+				description: "Switch pmode's mode, approve a call or show the status",
+			};
 			servesTools = config.mcp?.[NAME] === undefined;
 			(config.mcp ??= {})[NAME] ??= { type: "local", command: [setup.hook[0], "mcp"] };
 			if (attended && !setup.hook.includes("--no-ask")) prompting = requirePrompts(config);
@@ -184,7 +239,12 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			Object.assign(session, { agent: message.agent, model: message.model });
 			if (session.root) return;
 			const text = textOf(parts);
-			const reply = await send(session, { type: "prompt", text, origin: text ? "user" : "host", waiting: watched.size > 0 });
+			const reply = await send(session, {
+				type: "prompt",
+				text,
+				origin: text ? "user" : "host",
+				waiting: watched.size > 0,
+			});
 			if (reply.handled) throw new Error(reply.notice ?? reply.error); // nothing else keeps it from the model
 			session.prompts.push(text);
 			const added = addedContext(reply);
@@ -248,8 +308,15 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 					tell(reason, "warning", UNTIL_ANSWERED);
 				}
 				// Only the prompts that this plugin caused are its to answer.
-				if (tool && allowedCalls.has(tool.callID) && prompting.get((await sessionOf(id)).agent ?? "")?.includes(permission)) {
-					await client.postSessionIdPermissionsPermissionId({ path: { id, permissionID }, body: { response: "once" } });
+				if (
+					tool &&
+					allowedCalls.has(tool.callID) &&
+					prompting.get((await sessionOf(id)).agent ?? "")?.includes(permission)
+				) {
+					await client.postSessionIdPermissionsPermissionId({
+						path: { id, permissionID },
+						body: { response: "once" },
+					});
 				}
 			}
 		},

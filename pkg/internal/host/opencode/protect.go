@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -13,16 +12,17 @@ import (
 
 // Protected implements host.Installer.
 func (Host) Protected(env host.Env) harddeny.Host {
-	dir, data := configDir(env), cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share"))
+	dir := configDir(env)
 	return harddeny.Host{
 		Programs: "opencode opencode-ai",
 		Settings: "opencode.json opencode.jsonc .opencode/plugin .opencode/plugins .opencode/tool .opencode/tools " +
 			"~/.config/opencode/plugin ~/.config/opencode/plugins ~/.config/opencode/tool ~/.config/opencode/tools",
 		Controls:    []string{pluginFile(dir), filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")},
-		Credentials: filepath.Join(data, "opencode", "*auth.json"),
+		Credentials: filepath.Join(dataDir(env), "*auth.json"),
 		EnvFiles:    ".env .env.local",
-		Variables:   "OPENCODE_PURE OPENCODE_CONFIG OPENCODE_CONFIG_CONTENT OPENCODE_CONFIG_DIR OPENCODE_DISABLE_PROJECT_CONFIG OPENCODE_TEST_HOME",
-		Unhooked:    []program.Use{{Flags: "--pure"}, {If: runsOwnCommand}},
+		Variables: "OPENCODE_PURE OPENCODE_CONFIG OPENCODE_CONFIG_CONTENT OPENCODE_CONFIG_DIR " +
+			"OPENCODE_DISABLE_PROJECT_CONFIG OPENCODE_TEST_HOME",
+		Unhooked: []program.Use{{Flags: "--pure"}, {If: runsOwnCommand}},
 	}
 }
 

@@ -10,7 +10,9 @@ import (
 // ReadRules implements host.Warden. A later rule that allows is not taken into account.
 func (Host) ReadRules(env host.Env, dir string) ([]rules.Rule, error) {
 	var files []string
-	for _, folder := range []string{configDir(env), env.Getenv("OPENCODE_CONFIG_DIR"), dir, filepath.Join(dir, ".opencode"), "/etc/opencode"} {
+	for _, folder := range []string{
+		configDir(env), env.Getenv("OPENCODE_CONFIG_DIR"), dir, filepath.Join(dir, ".opencode"), "/etc/opencode",
+	} {
 		if folder != "" {
 			files = append(files, filepath.Join(folder, "opencode.json"), filepath.Join(folder, "opencode.jsonc"))
 		}

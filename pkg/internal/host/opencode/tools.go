@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,8 +47,7 @@ func (p payload) call(env host.Env) call.Call {
 	if !p.Planning || !c.Kind.Writes() {
 		return c
 	}
-	data := cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share"))
-	return host.ExceptPlan(c, filepath.Join(data, "opencode", "plans"), host.Subfolder(project.Root(p.Dir), ".opencode/plans"))
+	return host.ExceptPlan(c, filepath.Join(dataDir(env), "plans"), host.Subfolder(project.Root(p.Dir), ".opencode/plans"))
 }
 
 // permission returns the permission that OpenCode is certain to check for c, or "".
@@ -70,9 +68,10 @@ func namesProgram(command string) bool {
 	if err != nil {
 		return false
 	}
+	unprompted := []string{"", "[", "cd", "chdir", "popd", "pushd", "push-location", "set-location", "unset", "unsetenv"}
 	for node := range syntax.Preorder(file) {
 		if c, ok := node.(*syntax.CallExpr); ok && len(c.Args) > 0 &&
-			!slices.Contains([]string{"", "[", "cd", "chdir", "popd", "pushd", "push-location", "set-location", "unset", "unsetenv"}, strings.ToLower(c.Args[0].Lit())) {
+			!slices.Contains(unprompted, strings.ToLower(c.Args[0].Lit())) {
 			return true
 		}
 	}

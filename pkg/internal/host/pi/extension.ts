@@ -4,7 +4,23 @@ import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-wor
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { type Answer, type Choice, type HookEvent, IN_REVIEW, type Question, type Reply, type View, addedContext, inReview, printNotice, refusal, request, setup, superseded, textOf } from "../shim/transport";
+import {
+	type Answer,
+	type Choice,
+	type HookEvent,
+	IN_REVIEW,
+	type Question,
+	type Reply,
+	type View,
+	addedContext,
+	inReview,
+	printNotice,
+	refusal,
+	request,
+	setup,
+	superseded,
+	textOf,
+} from "../shim/transport";
 
 /** What is kept in the session's branch. `hidden` are the tools that an older extension took away in plan mode. */
 type Saved = { snapshot: string; hidden?: string[] };
@@ -43,7 +59,9 @@ function isThisFile(path: string | undefined): boolean {
 /** The entries from which pmode can restore a session of the pi-permission-modes extension. */
 function legacyEntries(branch: SessionEntry[]): SessionEntry[] {
 	if (!branch.some((entry) => entry.type === "custom" && entry.customType === "modes")) return [];
-	return branch.filter((entry) => entry.type !== "message" || entry.message.role !== "toolResult" || entry.message.toolName === "todo");
+	return branch.filter(
+		(entry) => entry.type !== "message" || entry.message.role !== "toolResult" || entry.message.toolName === "todo",
+	);
 }
 
 /** The model that a name means: PROVIDER/ID, or an id at the conversation's provider. */
@@ -61,8 +79,17 @@ async function lendModel(ctx: ExtensionContext, question: Question, signal: Abor
 	const reply = await ctx.modelRegistry
 		.streamSimple(
 			model,
-			{ systemPrompt: question.system, messages: [{ role: "user", content: question.text, timestamp: Date.now() }] },
-			{ signal, maxTokens: question.maxTokens, reasoning: level === "off" ? undefined : level, sessionId: question.cacheKey, transport: "sse" },
+			{
+				systemPrompt: question.system,
+				messages: [{ role: "user", content: question.text, timestamp: Date.now() }],
+			},
+			{
+				signal,
+				maxTokens: question.maxTokens,
+				reasoning: level === "off" ? undefined : level,
+				sessionId: question.cacheKey,
+				transport: "sse",
+			},
 		)
 		.result();
 	if (reply.errorMessage) throw new Error(reply.errorMessage);
@@ -93,7 +120,10 @@ export default function (pi: ExtensionAPI): void {
 		const colour = view.mode === "plan" ? "warning" : view.mode === "auto" ? "accent" : "dim";
 		ctx.ui.setStatus(NAME, ctx.mode === "tui" ? ctx.ui.theme.fg(colour, view.status) : view.status);
 		const steps = view.steps ?? [];
-		const first = Math.max(0, Math.min(steps.findIndex((step) => step.includes("☐")) - 1, steps.length - WIDGET_LINES));
+		const first = Math.max(
+			0,
+			Math.min(steps.findIndex((step) => step.includes("☐")) - 1, steps.length - WIDGET_LINES),
+		);
 		ctx.ui.setWidget(NAME, view.steps?.slice(first, first + WIDGET_LINES));
 	}
 
@@ -120,15 +150,25 @@ export default function (pi: ExtensionAPI): void {
 	/** Sends an event, and shows and stores what comes back. */
 	async function send(ctx: ExtensionContext, event: HookEvent): Promise<Reply> {
 		const session = ctx.sessionManager;
-		const where = { conversation: session.getSessionId(), cwd: ctx.cwd, sessionFile: session.getSessionFile(), sessionDir: session.getSessionDir() };
+		const where = {
+			conversation: session.getSessionId(),
+			cwd: ctx.cwd,
+			sessionFile: session.getSessionFile(),
+			sessionDir: session.getSessionDir(),
+		};
 		const lend = event.type === "call" || event.type === "command" ? lendModel.bind(null, ctx) : undefined;
 		const place = ++eventsSent;
-		const reply = await request({ ...where, mute: true, ...event }, event.type === "call" ? ctx.signal : undefined, lend);
+		const reply = await request(
+			{ ...where, mute: true, ...event },
+			event.type === "call" ? ctx.signal : undefined,
+			lend,
+		);
 		const overtaken = event.type === "refresh" && place !== eventsSent;
 		if (reply.view && !overtaken) {
 			show(ctx, reply.view);
 			offerTools(reply.view);
-			if (reply.view.snapshot !== saved.snapshot || saved.hidden?.length) pi.appendEntry(NAME, (saved = { snapshot: reply.view.snapshot }));
+			if (reply.view.snapshot !== saved.snapshot || saved.hidden?.length)
+				pi.appendEntry(NAME, (saved = { snapshot: reply.view.snapshot }));
 		}
 		if (reply.notice) tell(ctx, reply.notice, "info");
 		const repeated = reply.error === lastError && event.type !== "command";
@@ -138,7 +178,11 @@ export default function (pi: ExtensionAPI): void {
 	}
 
 	async function choose(ctx: ExtensionContext, title: string, choices: Choice[]): Promise<string | undefined> {
-		const label = await ctx.ui.select(title, choices.map((choice) => choice.label), patience(ctx));
+		const label = await ctx.ui.select(
+			title,
+			choices.map((choice) => choice.label),
+			patience(ctx),
+		);
 		return choices.find((choice) => choice.label === label)?.value;
 	}
 
@@ -168,12 +212,20 @@ export default function (pi: ExtensionAPI): void {
 			handler: async (args, ctx) => {
 				const [, verb = "", rest = ""] = /^\s*(\S+)\s*([^]*)$/.exec(args) ?? [];
 				const command = name === NAME ? { name: verb, text: rest } : { name, text: args };
-				const reply = await followMenu(ctx, "Permission mode", await send(ctx, { type: "command", ...command }));
+				const reply = await followMenu(
+					ctx,
+					"Permission mode",
+					await send(ctx, { type: "command", ...command }),
+				);
 				if (!reply.send) return;
 				const started = new Promise<void>((resolve) => (onStart = resolve));
 				// The text after a mode's name is the user's own prompt.
 				if (args.trimEnd().endsWith(reply.send)) pi.sendUserMessage(reply.send, { deliverAs: "followUp" });
-				else pi.sendMessage({ customType: NAME, content: reply.send, display: true }, { triggerTurn: true, deliverAs: "followUp" });
+				else
+					pi.sendMessage(
+						{ customType: NAME, content: reply.send, display: true },
+						{ triggerTurn: true, deliverAs: "followUp" },
+					);
 				if (ctx.hasUI) return;
 				await Promise.race([started, sleep(setup.timeout, undefined, { ref: false })]); // or pi would exit
 				await ctx.waitForIdle();
@@ -202,7 +254,9 @@ export default function (pi: ExtensionAPI): void {
 		setup.tools.filter(({ name }) => sourceOf(name) === undefined).forEach(registerTool);
 		ctx.ui.onTerminalInput((data) => {
 			if (openDialogs > 0 || !SHIFT_TAB.test(data)) return undefined;
-			switching = switching.then(() => send(ctx, { type: "command", name: "mode", text: "next" })).catch(() => {}); // the session has ended
+			switching = switching
+				.then(() => send(ctx, { type: "command", name: "mode", text: "next" }))
+				.catch(() => {}); // the session has ended
 			return { consume: true };
 		});
 		const mode = reason === "startup" || reason === "new" ? pi.getFlag("permission-mode") : undefined;
@@ -219,7 +273,12 @@ export default function (pi: ExtensionAPI): void {
 
 	pi.on("input", async ({ text, source }, ctx) => {
 		await switching;
-		const reply = await send(ctx, { type: "prompt", text, origin: source === "extension" ? "host" : "user", waiting: !ctx.isIdle() });
+		const reply = await send(ctx, {
+			type: "prompt",
+			text,
+			origin: source === "extension" ? "host" : "user",
+			waiting: !ctx.isIdle(),
+		});
 		if (reply.handled) return { action: "handled" };
 		const added = addedContext(reply);
 		return added ? { action: "transform", text: added } : { action: "continue" };
@@ -229,18 +288,39 @@ export default function (pi: ExtensionAPI): void {
 	pi.on("context", async (event, ctx) => {
 		const briefing = (await send(ctx, { type: "refresh" })).view?.briefing;
 		const messages = event.messages.filter((m) => m.role !== "custom" || m.customType !== "modes-context");
-		const turn = Math.max(0, messages.findLastIndex((m) => m.role === "user" || m.role === "custom"));
-		if (briefing) messages.splice(turn, 0, { role: "custom", customType: NAME, content: briefing, display: false, timestamp: Date.now() });
+		const turn = Math.max(
+			0,
+			messages.findLastIndex((m) => m.role === "user" || m.role === "custom"),
+		);
+		if (briefing)
+			messages.splice(turn, 0, {
+				role: "custom",
+				customType: NAME,
+				content: briefing,
+				display: false,
+				timestamp: Date.now(),
+			});
 		return { messages };
 	});
 
 	pi.on("tool_call", async ({ toolName: name, toolCallId: id, input }, ctx) => {
 		const origin = { own: isOwnTool(name), builtin: sourceOf(name)?.source === "builtin" };
-		const call = { type: "call", id, name, input, ...origin, leaf: ctx.sessionManager.getLeafId(), asker: ctx.hasUI ? "dialog" : "" };
+		const call = {
+			type: "call",
+			id,
+			name,
+			input,
+			...origin,
+			leaf: ctx.sessionManager.getLeafId(),
+			asker: ctx.hasUI ? "dialog" : "",
+		};
 		let reply = await send(ctx, call);
 		if (reply.outcome === "ask") {
 			const choice = await choose(ctx, reply.message ?? name, [...(reply.choices ?? []), EXPLAIN]);
-			const text = choice === EXPLAIN.value ? await ctx.ui.input("What should the agent know?", "", patience(ctx)) : undefined;
+			const text =
+				choice === EXPLAIN.value
+					? await ctx.ui.input("What should the agent know?", "", patience(ctx))
+					: undefined;
 			reply = await send(ctx, { ...call, answer: { choice: choice ?? "block", reason: reply.reason, text } });
 		}
 		if (reply.watched) watched.add(id);
@@ -266,6 +346,9 @@ export default function (pi: ExtensionAPI): void {
 		const stop = await send(ctx, { type: "stop", text: lastText, aborted: event.outcome !== "completed" });
 		const { send: content } = await followMenu(ctx, "The plan is ready. What next?", stop);
 		if (!content) return undefined;
-		return { entries: [...event.entries, { type: "custom_message", customType: NAME, content, display: true }], continue: true };
+		return {
+			entries: [...event.entries, { type: "custom_message", customType: NAME, content, display: true }],
+			continue: true,
+		};
 	});
 }

@@ -26,14 +26,16 @@ func (Host) Title() string { return "pi" }
 
 // Edits implements host.Installer.
 func (h Host) Edits(t host.Target) []host.Edit {
-	return []host.Edit{shim.Edit(h, t, "extension", extension, extensionFile(agentDir(t.Env)), extensionFile(filepath.Join(t.Project, ".pi")))}
+	user, project := extensionFile(agentDir(t.Env)), extensionFile(filepath.Join(t.Project, ".pi"))
+	return []host.Edit{shim.Edit(h, t, "extension", extension, user, project)}
 }
 
 // Advice implements host.Installer.
 func (h Host) Advice(t host.Target) []string {
 	advice := []string{"Start pi, or run /reload in it. Shift+Tab cycles through the modes."}
 	if t.Project != "" {
-		advice = append(advice, "pi loads a project's extension only once you trust the project; until then `pi -p` skips it silently.")
+		advice = append(advice, "pi loads a project's extension only once you trust the project; "+
+			"until then `pi -p` skips it silently.")
 	}
 	for _, finding := range h.Check(t, t.Project) {
 		advice = append(advice, finding.Text+": "+finding.Remedy+".")
@@ -45,7 +47,7 @@ func (h Host) Advice(t host.Target) []string {
 func (Host) Installed(file []byte) (string, agent.Asking, error) { return shim.Installed(file) }
 
 // Check implements host.Installer.
-func (Host) Check(t host.Target, root string) (findings []host.Finding) {
+func (Host) Check(t host.Target, root string) (findings host.Findings) {
 	files := []string{filepath.Join(agentDir(t.Env), "settings.json")}
 	if root != "" {
 		files = append(files, filepath.Join(root, ".pi", "settings.json"))
@@ -58,21 +60,17 @@ func (Host) Check(t host.Target, root string) (findings []host.Finding) {
 		settings.Get(&extensions, "extensions")
 		for _, name := range []string{"permission-modes", "pi-automode"} {
 			if strings.Contains(string(packages), name) {
-				findings = append(findings, host.Fail(file+" loads "+name+", which has the same commands as pmode", "take it out with `pi remove`")...)
+				findings.Fail(file+" loads "+name+", which has the same commands as pmode", "take it out with `pi remove`")
 			}
 		}
 		for _, pattern := range extensions {
 			if strings.HasSuffix(pattern, "pmode.ts") && strings.ContainsAny(pattern[:1], "-!") {
-				findings = append(findings, host.Fail(file+" switches pmode's extension off", "switch it on with `pi config`")...)
+				findings.Fail(file+" switches pmode's extension off", "switch it on with `pi config`")
 			}
 		}
 	}
 	if t.Project != "" && !trusted(t.Env, t.Project) {
-		findings = append(findings, host.Finding{
-			Level:  host.Warning,
-			Text:   "pi has no stored trust in " + t.Project,
-			Remedy: "start `pi` there and trust it, or pass --approve",
-		})
+		findings.Warn("pi has no stored trust in "+t.Project, "start `pi` there and trust it, or pass --approve")
 	}
 	return findings
 }

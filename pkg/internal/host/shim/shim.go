@@ -30,7 +30,7 @@ type setup struct {
 
 const (
 	setupLine  = `(?m)^const setup: Setup = (.*);\r?$`
-	importLine = `(?m)^import .* from "\.\./shim/transport";$`
+	importLine = `(?m)^import \{[^}]*\} from "\.\./shim/transport";$`
 )
 
 // Edit returns the edit that writes a host's source, joined with the transport, to
@@ -64,7 +64,8 @@ func Installed(file []byte) (binary string, asking agent.Asking, err error) {
 		return "", "", nil
 	}
 	var s setup
-	if match := regexp.MustCompile(setupLine).FindSubmatch(file); match == nil || json.Unmarshal(match[1], &s) != nil || len(s.Hook) == 0 {
+	match := regexp.MustCompile(setupLine).FindSubmatch(file)
+	if match == nil || json.Unmarshal(match[1], &s) != nil || len(s.Hook) == 0 {
 		return "", "", errors.New("the file is damaged")
 	}
 	return s.Hook[0], host.AskingIn(s.Hook), nil

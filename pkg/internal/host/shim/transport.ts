@@ -17,7 +17,14 @@ export const setup: Setup = { hook: ["pmode"], timeout: 0, tools: [] };
 
 export type Choice = { value: string; label: string };
 
-export type View = { mode: string; status: string; steps?: string[]; todo: boolean; briefing: string; snapshot: string };
+export type View = {
+	mode: string;
+	status: string;
+	steps?: string[];
+	todo: boolean;
+	briefing: string;
+	snapshot: string;
+};
 
 /** pmode's answer to an event, as its manual for `pmode hook generic` describes it. */
 export type Reply = {
@@ -44,7 +51,14 @@ export function superseded(): boolean {
 }
 
 /** What pmode's reviewer asks of the host's model. With no `model`, it means the conversation's. */
-export type Question = { model?: string; level?: string; maxTokens: number; cacheKey: string; system: string; text: string };
+export type Question = {
+	model?: string;
+	level?: string;
+	maxTokens: number;
+	cacheKey: string;
+	system: string;
+	text: string;
+};
 
 export type Answer = {
 	stopReason: string;
@@ -74,7 +88,9 @@ function answerQuestions<Q extends Question>(hook: ChildProcess, lend: Lender<Q>
 		createInterface({ input: hook.stdout }).on("line", (line) => {
 			if (!line.startsWith('{"question":')) return;
 			answering = answer(line)
-				.catch((error: unknown) => ({ error: (error instanceof Error && error.message) || JSON.stringify(error) }))
+				.catch((error: unknown) => ({
+					error: (error instanceof Error && error.message) || JSON.stringify(error),
+				}))
 				.then((result) => hook.stdin?.write(`${JSON.stringify(result)}\n`));
 		});
 	}
@@ -89,15 +105,23 @@ function answerQuestions<Q extends Question>(hook: ChildProcess, lend: Lender<Q>
  * Sends pmode one event. It never throws: any failure is a reply that blocks.
  * An event that may reach the reviewer comes with a lender.
  */
-export async function request<Q extends Question>(event: HookEvent, signal?: AbortSignal, lend?: Lender<Q>): Promise<Reply> {
+export async function request<Q extends Question>(
+	event: HookEvent,
+	signal?: AbortSignal,
+	lend?: Lender<Q>,
+): Promise<Reply> {
 	const [binary, ...args] = setup.hook;
 	if (lend) args.push("--duplex");
 	const timeout = event.type === "refresh" || event.type === "text" ? setup.timeout / 10 : setup.timeout; // the others may take a checkpoint
 	let stopAnswering: (() => Promise<unknown>) | undefined;
 	try {
 		const output = await new Promise<string>((resolve, reject) => {
-			const child = execFile(binary, args, { timeout, signal, killSignal: "SIGKILL", maxBuffer: 64 << 20 }, (error, stdout) =>
-				error ? reject(error.killed ? new Error("it did not answer in time") : error) : resolve(stdout),
+			const child = execFile(
+				binary,
+				args,
+				{ timeout, signal, killSignal: "SIGKILL", maxBuffer: 64 << 20 },
+				(error, stdout) =>
+					error ? reject(error.killed ? new Error("it did not answer in time") : error) : resolve(stdout),
 			);
 			child.stdin?.on("error", () => {}); // the exit says what went wrong
 			child.stdin?.write(`${JSON.stringify(event)}\n`);
@@ -106,7 +130,8 @@ export async function request<Q extends Question>(event: HookEvent, signal?: Abo
 		});
 		return { ...JSON.parse(output.slice(output.trimEnd().lastIndexOf("\n") + 1)) };
 	} catch (cause) {
-		if (signal?.aborted) return { outcome: "block", message: "[pmode] This call did not run, because the user interrupted it." };
+		if (signal?.aborted)
+			return { outcome: "block", message: "[pmode] This call did not run, because the user interrupted it." };
 		const error = `${binary} failed (${String(cause).split("\n")[0]}). Tool calls are blocked until pmode is installed again, or its file is removed.`;
 		return { outcome: "block", message: `[pmode] This call did not run, because ${error}`, error };
 	} finally {

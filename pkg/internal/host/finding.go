@@ -1,0 +1,33 @@
+package host
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels. Only a failure makes a check-up fail.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Failure Level = "failure"
+)
+
+// Finding is one result of a check-up.
+type Finding struct {
+	Level  Level  `json:"level"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy,omitempty"`
+}
+
+// Findings collects the results of a check-up.
+type Findings []Finding
+
+// Pass adds a check that has passed.
+func (f *Findings) Pass(text string) { *f = append(*f, Finding{OK, text, ""}) }
+
+// Warn adds something that the user should know.
+func (f *Findings) Warn(text, remedy string) { *f = append(*f, Finding{Warning, text, remedy}) }
+
+// Fail adds a check that has failed.
+func (f *Findings) Fail(text, remedy string) { *f = append(*f, Finding{Failure, text, remedy}) }
+
+// Fail returns the findings of a check-up that ends at its first failure.
+func Fail(text, remedy string) Findings { return Findings{{Failure, text, remedy}} }
