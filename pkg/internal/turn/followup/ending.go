@@ -72,19 +72,19 @@ func readParagraph(sentences []string, isWhole bool) ending {
 		case !isWhole, forUser.In(words):
 		case isTerseAction(words):
 			return announcing
-		case i == len(sentences)-1 && unfinished.In(words) && !excuses.In(words) && !conditional:
+		case i == len(sentences)-1 && isUnfinished(words) && !excuses.In(words) && !conditional:
 			return incomplete
 		}
 	}
 	return unclear
 }
 
-// spoken returns the blocks that the agent addresses to the user: not quotations,
-// nor directives to the host's app such as ::git-push{...}.
+// spoken returns the blocks that the agent addresses to the user, without directives to the
+// host's app such as ::git-push{...}.
 func spoken(message string) []prose.Block {
 	message = plan.WithoutMarks(message[max(len(message)-maxText, 0):]) // each is about one step
 	return slices.DeleteFunc(prose.Parse(message), func(b prose.Block) bool {
-		return b.Kind == prose.Quote || strings.HasPrefix(b.Text, "::") || strings.HasPrefix(b.Text, "<")
+		return strings.HasPrefix(b.Text, "::") || strings.HasPrefix(b.Text, "<")
 	})
 }
 
@@ -98,7 +98,7 @@ func lastParagraph(blocks []prose.Block) int {
 	return 0
 }
 
-// sentencesOf leaves out code and what stands in quotation marks.
+// sentencesOf leaves out code and quotations.
 func sentencesOf(blocks []prose.Block) (sentences []string) {
 	for _, b := range blocks {
 		if b.Kind == prose.Code {
@@ -148,7 +148,7 @@ func isTerseAction(sentence []string) bool {
 	const (
 		subjects prose.Vocabulary = `it, it's, they, this, that, there, all, both, each, every, only, we, i, if, when`
 		verbs    prose.Vocabulary = `is, are, was, were, has, can, will, should, would`
-		objects  prose.Vocabulary = `the, a, it, to, on, with, for, into, tests`
+		objects  prose.Vocabulary = `the, a, it, to, with, for, into, tests`
 	)
 	words := fillers.Trim(fillers.Trim(sentence))
 	first, second, last := prose.At(words, 0), prose.At(words, 1), prose.At(words, len(words)-1)
@@ -159,16 +159,21 @@ func isTerseAction(sentence []string) bool {
 		return isActivity(prose.At(fillers.Trim(words[1:]), 0))
 	case isActivity(first):
 		return len(words) <= 10 && (objects.Has(second) || last == "now")
-	case !prose.Vocabulary("now, next, sekarang, selanjutnya, berikutnya").Opens(sentence):
+	case stances.Has(first), !prose.Vocabulary("now, next, sekarang, selanjutnya, berikutnya").Opens(sentence):
 		return false
 	case first == "the", first == "code":
 		return len(words) <= 5 && !slices.ContainsFunc(words[min(2, len(words)):], isInflected)
 	}
-	return !subjects.Has(first) && !isInflected(first)
+	return !subjects.Has(first) && !isInflected(first) && !strings.HasSuffix(first, "ly")
 }
 
 func isActivity(word string) bool {
 	return strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "thing") && !stances.Has(word)
+}
+
+// isUnfinished recognises "Not done yet" and "Three files remain", but not "The tests remain green".
+func isUnfinished(sentence []string) bool {
+	return unfinished.In(sentence) || prose.At(sentence, len(sentence)-1) == "remain"
 }
 
 // isInflected reports whether word looks like the verb of a statement, as in "Now returns 404".
@@ -180,7 +185,7 @@ func isInflected(word string) bool {
 // report ("I've added"), but no denied, future or partial claim.
 func signalsCompletion(sentence string) bool {
 	words := prose.Words(sentence)
-	if (partial + "," + unfinished).In(words) {
+	if partial.In(words) || isUnfinished(words) {
 		return false
 	}
 	isVerdict := func(clause []string) bool {

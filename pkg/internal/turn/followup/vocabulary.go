@@ -11,12 +11,13 @@ const (
 	// requests are questions without a question mark.
 	requests prose.Vocabulary = `please confirm, please choose, please provide, please run, please approve,
 		let me know which, let me know whether, let me know how, let me know when, let me know once, tell me, need your,
-		needs your, need you to, want me to, like me to, say the word, your call, mohon, tolong, silakan pilih`
+		needs your, need you to, want me to, like me to, say the word, just say, your call, up to you, mohon,
+		tolong, silakan pilih`
 
 	waits prose.Vocabulary = `waiting for, waiting on, awaiting, i'll wait, i will wait, standing by, still running,
-		running in the background, report back, will report, be notified, once you, when you, after you, until you,
-		i'm blocked, blocked on, can't continue, cannot continue, can't proceed, cannot proceed, i'll stop, i'll pause,
-		stopping here, pausing, menunggu`
+		in the background, agents are, come in, comes in, report back, will report, be notified, once you, when you,
+		after you, until you, i'm blocked, blocked on, can't continue, cannot continue, can't proceed, cannot proceed,
+		i'll stop, i'll pause, stopping here, pausing, let's see if, let's see how, menunggu`
 
 	// detours say that the agent has other work to do while it waits.
 	detours prose.Vocabulary = `meanwhile, meantime, while, moving on, move on, continuing with, sementara`
@@ -30,15 +31,16 @@ const (
 
 	// deferrals put an action off to another turn.
 	deferrals prose.Vocabulary = `later, afterwards, follow-up, next time, going forward, from now on, in future,
-		the future, nanti`
+		the future, always, never, minutes, nanti`
 
 	// idle words follow an intention or a promise that names no work to do now.
 	idle prose.Vocabulary = `know, summarize, recap, explain, be, leave, keep, stay, hold, stop, remember, avoid, let,
-		not, need, then, repeat, resume, wait, stand, watch, monitor, check back, pick up, notify, update you`
+		not, need, then, repeat, resume, wait, stand, watch, monitor, check back, pick up, notify, update you, say, note,
+		mention, flag, ask, make sure to, hope`
 
 	// stances end in -ing and are no activity.
 	stances prose.Vocabulary = `leaving, keeping, seeing, getting, assuming, guessing, stopping, holding, skipping,
-		existing`
+		existing, using, leaning, watching, monitoring, listening`
 
 	// fillers can come before what a clause is about.
 	fillers prose.Vocabulary = `so, but, now, next, first, also, ok, okay, meanwhile, in the meantime, sekarang,
@@ -48,12 +50,12 @@ const (
 	forUser prose.Vocabulary = `you, your, you'll, try, restart, reload, refresh, steps, anda, kamu, silakan`
 
 	unfinished prose.Vocabulary = `not finished, not done, isn't finished, isn't done, haven't finished, almost done,
-		nearly done, halfway, still fail, still fails, still failing, still working on, more to do, more to go,
-		more to fix, remain, is next, belum, hampir, masih ada, masih gagal`
+		nearly done, halfway, still fail, still fails, still failing, still working on, more to do, more to fix,
+		is next, belum, hampir, masih ada, masih gagal`
 
 	// excuses set what is unfinished outside the task, or beyond the agent.
 	excuses prose.Vocabulary = `pre-existing, unrelated, on main, expected, scope, no, nothing, none, unchanged, can't,
-		cannot`
+		cannot, agents`
 
 	verdicts prose.Vocabulary = `done, finished, complete, completed, completes, fixed, resolved, implemented,
 		addressed, applied, created, committed, pushed, has been, have been, all set, in place, good to go, looks good,
