@@ -83,7 +83,7 @@ func (a *app) runTry(o tryOptions) error {
 		stdout.endLine()
 		err = errors.Join(err, a.printPatch(report))
 	}
-	if lines := slices.Concat(report.discarded(), report.hints()); len(lines) > 0 {
+	if lines := slices.Concat(report.discarded(), report.hints(o.argv[0])); len(lines) > 0 {
 		stderr.endLine()
 		a.warn("%s", strings.Join(lines, "\n"))
 	}

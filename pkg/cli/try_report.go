@@ -99,8 +99,11 @@ func (r tryReport) discarded() []string {
 }
 
 // hints returns the lines that tell where a failure may be the sandbox's doing.
-func (r tryReport) hints() (lines []string) {
-	if r.result.Status == 0 || r.result.Status == 128+int(syscall.SIGINT) {
+func (r tryReport) hints(program string) (lines []string) {
+	switch status := r.result.Status; {
+	case status == exitMissing && strings.ContainsAny(program, " ="):
+		return []string{"pmode try: put -c before a shell command."}
+	case status == 0, status == exitMissing, status == 128+int(syscall.SIGINT):
 		return nil
 	}
 	for _, obstacle := range r.result.Obstacles {

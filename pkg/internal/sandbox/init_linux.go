@@ -134,7 +134,7 @@ func supervise(o orders, c control) int {
 	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM)
 	command, err := start(o)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "pmode:", text.Line(err.Error()))
+		fmt.Fprintf(os.Stderr, "pmode: cannot run %s: %s\n", text.Line(string(o.Argv[0])), text.Line(err.Error()))
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			return 127
 		}
@@ -161,7 +161,7 @@ func start(o orders) (pid int, err error) {
 	}
 	program, err := exec.LookPath(argv[0])
 	if err != nil && !errors.Is(err, exec.ErrDot) {
-		return 0, err
+		return 0, errors.Unwrap(err) // without the name
 	}
 	stdin := os.Stdin
 	// Some programs, ripgrep for one, do other work when their input is a pipe.
@@ -171,15 +171,15 @@ func start(o orders) (pid int, err error) {
 		}
 	}
 	defer stdin.Close()
-	pid, err = syscall.ForkExec(program, argv, &syscall.ProcAttr{
+	attr := &syscall.ProcAttr{
 		Env:   env,
 		Files: []uintptr{stdin.Fd(), os.Stdout.Fd(), os.Stderr.Fd()},
 		Sys:   &syscall.SysProcAttr{Setpgid: true},
-	})
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w", argv[0], err)
 	}
-	return pid, nil
+	if pid, err = syscall.ForkExec(program, argv, attr); errors.Is(err, syscall.ENOEXEC) { // a script without #!
+		return syscall.ForkExec("/bin/sh", append([]string{"sh", program}, argv[1:]...), attr)
+	}
+	return pid, err
 }
 
 // reap waits until this is the only process left.

@@ -99,7 +99,7 @@ func TestChanges(t *testing.T) {
 
 func TestCommand(t *testing.T) {
 	project := scratch(t)
-	shell(t, project, "mkdir dir state; echo x >plain; echo x >state/old")
+	shell(t, project, "mkdir dir state; echo x >plain; echo x >state/old; echo 'echo $1' >script; chmod +x script")
 	for _, c := range []struct {
 		script string
 		spec   Spec
@@ -118,8 +118,9 @@ func TestCommand(t *testing.T) {
 		{script: "echo x >/dev/shm/x; exec 3<>/dev/ptmx; ls /dev/pts", output: "0\nptmx\n"},
 		{script: "echo x >state/new; ls state", spec: Spec{Masks: func() (Masks, error) { return Masks{Blank: []string{project + "/state"}}, nil }}, output: "new\n"},
 		{script: "ls state; cat plain", spec: Spec{Masks: hiding(project+"/state", project+"/plain", project+"/none")}},
-		{spec: Spec{Argv: []string{"no-such-program"}}, status: 127, output: "pmode: exec: \"no-such-program\": executable file not found in $PATH\n"},
-		{spec: Spec{Argv: []string{"./plain"}}, status: 126, output: "pmode: exec: \"./plain\": permission denied\n"},
+		{spec: Spec{Argv: []string{"no-such-program"}}, status: 127, output: "pmode: cannot run no-such-program: executable file not found in $PATH\n"},
+		{spec: Spec{Argv: []string{"./plain"}}, status: 126, output: "pmode: cannot run ./plain: permission denied\n"},
+		{spec: Spec{Argv: []string{"./script", "a"}}, output: "a\n"},
 	} {
 		c.spec.Project = project
 		if r, out := try(t, c.spec, c.script); r.Status != c.status || out != c.output {

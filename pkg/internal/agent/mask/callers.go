@@ -17,10 +17,11 @@ type Caller struct {
 // Callers returns this process and those above it, as far as they can be read, with the
 // environment that each started with. The last stands for the account: it has a HOME alone.
 func Callers() []Caller {
-	callers := []Caller{{Env: os.Environ()}}
+	own, _ := os.Readlink("/proc/self/cwd") // without one, it names no place
+	callers := []Caller{{os.Environ(), own}}
 	for pid := strconv.Itoa(os.Getppid()); pid != "" && pid != "0"; pid = parentOf(pid) {
 		if env, err := os.ReadFile("/proc/" + pid + "/environ"); err == nil {
-			dir, _ := os.Readlink("/proc/" + pid + "/cwd") // without one, it names no place
+			dir, _ := os.Readlink("/proc/" + pid + "/cwd")
 			callers = append(callers, Caller{strings.Split(string(env), "\x00"), dir})
 		}
 	}

@@ -25,7 +25,7 @@ import (
 
 // Finder finds the masks.
 type Finder struct {
-	// Callers are the processes whose settings count; see [Callers].
+	// Callers are the processes whose settings count, this one first; see [Callers].
 	Callers []Caller
 	// Supervise returns the supervisor that pmode would have in an environment.
 	Supervise func(getenv func(string) string) (*agent.Supervisor, error)
@@ -101,8 +101,8 @@ func (f Finder) gather(s *search, sup *agent.Supervisor, dir string) error {
 // starts returns the directories of a project where the agent's host may have started.
 // Settings there count too.
 func (f Finder) starts(root, dir string) []string {
-	starts := []string{root, dir}
-	for _, c := range f.Callers {
+	starts := []string{root}
+	for _, c := range append([]Caller{{Dir: dir}}, f.Callers...) {
 		if c.Dir != "" && project.Holds(root, c.Dir) {
 			starts = append(starts, c.Dir)
 		}
@@ -111,8 +111,8 @@ func (f Finder) starts(root, dir string) []string {
 	return slices.Compact(starts)
 }
 
-// projectsAround returns the project of dir, and those above it that may be the agent's:
-// it can have gone into a submodule, or into a folder of a project that has no repository.
+// projectsAround returns the project of dir, and the others that may be the agent's: it can
+// have gone into a submodule or a folder of a project that has no repository, or out with -C.
 // The call that started this command has just made its session active.
 func (f Finder) projectsAround(sup *agent.Supervisor, dir string) []string {
 	projects, lately := []string{project.Root(dir)}, time.Now().Add(-24*time.Hour)
@@ -120,7 +120,11 @@ func (f Finder) projectsAround(sup *agent.Supervisor, dir string) []string {
 	if sup.Session != "" {
 		named = sup.Store.ProjectsSince(sup.Session, lately)
 	}
-	for above := range project.Upward(filepath.Dir(projects[0])) {
+	candidates := slices.Collect(project.Upward(filepath.Dir(projects[0])))
+	if origin := f.Callers[0].Dir; origin != "" && origin != dir {
+		candidates = slices.AppendSeq(candidates, project.Upward(origin))
+	}
+	for _, above := range candidates {
 		counts := slices.Contains(named, above) || sup.Store.ActiveSince(above, lately)
 		if project.Holds(above, sup.Home) {
 			// A search of the home directory holds up every command in it, so it takes more evidence.
@@ -128,7 +132,7 @@ func (f Finder) projectsAround(sup *agent.Supervisor, dir string) []string {
 		} else {
 			counts = counts || hasRepository(above)
 		}
-		if counts {
+		if counts && !slices.Contains(projects, above) {
 			projects = append(projects, above)
 		}
 	}
