@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/agent/recap"
-	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
 	"github.com/pmode/pmode/pkg/internal/store/history"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
@@ -164,14 +163,10 @@ func (p Past) Revert(ctx context.Context, wish Revert) (recap.Revert, error) {
 		return result, err
 	}
 	p.tellModel(ctx, plan.Conversation, result)
-	if result.Applied = err == nil; result.Applied && slices.ContainsFunc(plan.Items, isDamaged) {
-		err = Refusal{errors.New("some files could not be brought back, because the store is damaged")}
+	if result.Applied = err == nil; result.Applied && len(result.Problems()) > 0 {
+		err = Refusal{fmt.Errorf("the %s had to pass over %s", result.Verb, text.Count(len(result.Problems()), "file"))}
 	}
 	return result, err
-}
-
-func isDamaged(it *history.Item) bool {
-	return it.Chosen && errors.Is(it.Obstacle, checkpoint.ErrDamaged)
 }
 
 func refuseConflicts(conflicts []*history.Item) error {

@@ -2,6 +2,7 @@ package recap
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
@@ -83,6 +84,11 @@ func (r Revert) Changed() (files []File) {
 	return files
 }
 
+// Problems returns the chosen items that cannot be changed.
+func (r Revert) Problems() []Item {
+	return where(r.Items, func(it Item) bool { return it.Chosen && it.Problem != "" })
+}
+
 // Label describes an item in a menu.
 func (it Item) Label() string {
 	label := it.Action + " " + name(it.Path, it.Folder)
@@ -113,14 +119,18 @@ func (p Printer) Intro(r Revert) {
 
 // Problems prints the files that cannot be changed.
 func (p Printer) Problems(r Revert) {
-	p.items("These stay as they are:", where(r.Items, func(it Item) bool { return it.Chosen && it.Problem != "" }), p.Most)
+	p.items("These stay as they are:", r.Problems(), p.Most)
 }
 
 // Plan prints what is chosen, and what is left alone.
 func (p Printer) Plan(r Revert) {
 	possible := where(r.Items, func(it Item) bool { return it.Problem == "" })
 	p.items("", where(possible, func(it Item) bool { return it.Chosen }), p.Most)
-	p.items("Left alone, unless you name them after -- or add --all:", where(possible, func(it Item) bool { return !it.Chosen }), 10)
+	left, title := where(possible, func(it Item) bool { return !it.Chosen }), "Left alone:"
+	if slices.ContainsFunc(left, func(it Item) bool { return it.Apart != "" }) {
+		title = "Left alone, unless you name them after -- or add --all:"
+	}
+	p.items(title, left, 10)
 	p.Problems(r)
 }
 

@@ -39,7 +39,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	free    *int64 // what may still be taken of the disk, once that is known
-	urgent  bool   // what is saved is about to be overwritten: it may take the last of the disk, and is flushed
+	urgent  bool   // what is saved is about to be overwritten: it may take the last of the disk
 	writing [256]sync.Mutex
 }
 

@@ -79,10 +79,26 @@ func (s *Store) write(name string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(content); err == nil && s.urgent {
-		err = f.Sync()
-	}
+	_, err = f.Write(content)
 	return errors.Join(err, f.Close())
+}
+
+// Flush waits until the disk has the copies of what the changes overwrite.
+func (s *Store) Flush(changes []Change) error {
+	for _, c := range changes {
+		if !c.Before.hasContent() || c.Before.Same(c.After) {
+			continue
+		}
+		f, err := openAt(unix.AT_FDCWD, s.object(c.Before.Sum), unix.O_RDONLY)
+		if err != nil {
+			return err
+		}
+		// File.Sync would also empty the drive's cache on macOS, which takes 20 ms a file.
+		if err := errors.Join(unix.Fsync(int(f.Fd())), f.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // reserve counts an object against the limit and against the disk, which it must not fill.

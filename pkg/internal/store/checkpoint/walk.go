@@ -217,13 +217,17 @@ func (w *walk) list(at place, dir *os.File, abs string) (gap Gap) {
 	path := append(append(make([]byte, 0, len(abs)+64), abs...), '/')
 	var stat unix.Stat_t
 	for _, name := range names {
-		if name == gitDir && !w.everything || name == tempName {
-			continue
-		}
-		if err := statAt(at.fd, name, &stat); err == nil {
-			w.visit(at, name, append(path, name...), &stat)
-		} else if !gone(err) {
+		switch err := statAt(at.fd, name, &stat); {
+		case gone(err) || name == tempName:
+		case err != nil:
 			gap = Unreadable
+		case name != gitDir || w.everything:
+			w.visit(at, name, append(path, name...), &stat)
+		case abs != w.Root && stateOf(&stat).Kind == File:
+			// It ties a submodule or a work tree to its repository, so it is brought back but never removed.
+			tie := at
+			tie.listed = false
+			w.visit(tie, name, append(path, name...), &stat)
 		}
 	}
 	return gap

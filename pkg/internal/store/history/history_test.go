@@ -151,6 +151,9 @@ func (r *rig) tree() map[string]string {
 func (r *rig) files() string {
 	var files []string
 	r.must(filepath.Walk(r.Root, func(path string, info fs.FileInfo, _ error) error {
+		if info.Name() == ".git" {
+			return filepath.SkipDir
+		}
 		if data, err := os.ReadFile(path); err == nil && info.Name() != ".gitignore" {
 			files = append(files, fmt.Sprintf("%s=%.20s", path[len(r.Root)+1:], data))
 		}
@@ -353,4 +356,28 @@ func TestWhatACommandDeletesInTheBackground(t *testing.T) {
 	r.must(r.EndAll(r.ctx, r.conversation))
 	r.revert(Request{Query: Query{ID: r.turn.ID()}, All: true})
 	r.equal("files", r.files(), "data/a=1")
+}
+
+func TestUndoKeepsWhatWasMovedInFromOutOfSight(t *testing.T) {
+	r := newRig(t)
+	if _, known := project.Born(r.Root); !known {
+		t.Skip("this file system keeps no birth times")
+	}
+	r.write(".gitignore", "data/\n")
+	for _, name := range []string{"data/set", "../outside", "../linked", "covered", "edited"} {
+		r.write(name, name)
+	}
+	time.Sleep(1100 * time.Millisecond)
+	r.prompt()
+	r.run("script", func() {
+		for from, to := range map[string]string{"data": "moved", "../outside": "inside", "covered": "a", "edited": "b"} {
+			r.must(os.Rename(r.path(from), r.path(to)))
+		}
+		r.write("b", "rewritten")
+		r.must(os.Link(r.path("../linked"), r.path("link")))
+		r.write("unpacked", "with an old date")
+		r.must(os.Chtimes(r.path("unpacked"), time.Time{}, time.Unix(1e9, 0)))
+	})
+	r.revert(Request{})
+	r.equal("files", r.files(), "covered=covered edited=edited inside=../outside moved/set=data/set")
 }

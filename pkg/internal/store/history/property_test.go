@@ -17,6 +17,8 @@ import (
 type chaos struct {
 	*rig
 	*rand.Rand
+	// ignores says that it also changes what git ignores.
+	ignores bool
 }
 
 func (c chaos) name() string {
@@ -39,6 +41,9 @@ func (c chaos) content() string {
 
 // change makes one change, unless it happens to be impossible.
 func (c chaos) change() {
+	if c.ignores && c.IntN(6) == 0 {
+		c.write(".gitignore", []string{"", "a/", "b", "*", "a/*", "/a b/"}[c.IntN(6)])
+	}
 	path := c.path(c.name())
 	info, err := os.Lstat(path)
 	isLink := err == nil && info.Mode()&os.ModeSymlink != 0
@@ -80,7 +85,7 @@ func (c chaos) call() {
 func TestUndoAndRedoGiveBackEveryTree(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			c := chaos{newRig(t), rand.New(rand.NewPCG(seed, 0))}
+			c := chaos{newRig(t), rand.New(rand.NewPCG(seed, 0)), false}
 			for range 20 {
 				c.change()
 			}
@@ -112,7 +117,7 @@ func TestUndoAndRedoGiveBackEveryTree(t *testing.T) {
 func TestRedoGivesBackWhatForceOverwrote(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			c := chaos{newRig(t), rand.New(rand.NewPCG(seed, 1))}
+			c := chaos{newRig(t), rand.New(rand.NewPCG(seed, 1)), seed%4 < 2}
 			for range 20 {
 				c.change()
 			}

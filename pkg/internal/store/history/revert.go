@@ -8,8 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
 	"github.com/pmode/pmode/pkg/internal/store/journal"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
 // ErrNoUndo reports that there is nothing to redo.
@@ -144,6 +147,8 @@ func (s *session) planUndo(ctx context.Context, selection Selection, r Request) 
 		s.addItems(p, reversed(apart), nets, func(it *Item) bool { return r.All || slices.Contains(r.Paths, it.Path) })
 	}
 
+	s.spareArrivals(p)
+
 	if slices.ContainsFunc(own, func(step *journal.Step) bool { return step.From.Unended }) {
 		p.Notes = append(p.Notes, "A call's end was never reported, so what you changed soon after it may be listed as its work.")
 	}
@@ -155,6 +160,30 @@ func (s *session) planUndo(ctx context.Context, selection Selection, r Request) 
 	}
 	p.Commands = s.store.RefCommands(ctx, refs)
 	return p
+}
+
+// spareArrivals keeps the files that look new, but were moved in from an ignored folder or from
+// outside the project. Undo cannot put them back there, so it would remove their only copy.
+func (s *session) spareArrivals(p *Plan) {
+	known := map[checkpoint.Sum]bool{}
+	for _, step := range p.Steps {
+		known[step.Before.Sum] = true
+	}
+	start := p.Name.Time().Add(-time.Second) // a file system's clock lags
+	for _, it := range p.Items {
+		if it.Obstacle == nil && it.Before.Kind == checkpoint.File && it.After.Kind == checkpoint.Absent &&
+			!known[it.Before.Sum] && isOnlyCopyFrom(s.store.Abs(it.Path), start) {
+			it.Obstacle = errors.New("it was moved here from a place that no checkpoint holds")
+		}
+	}
+}
+
+// isOnlyCopyFrom reports whether a file was made and last written before t, and has no other name.
+// Its birth tells it from one that was unpacked or copied with its old date.
+func isOnlyCopyFrom(path string, t time.Time) bool {
+	var stat unix.Stat_t
+	born, known := project.Born(path)
+	return known && born.Before(t) && unix.Lstat(path, &stat) == nil && stat.Nlink == 1 && stat.Mtim.Nano() < t.UnixNano()
 }
 
 func reversed(steps journal.Steps) []journal.Net {
@@ -239,6 +268,9 @@ func (h History) Apply(ctx context.Context, p *Plan) error {
 			return err
 		}
 		changes := checkpoint.Changes(steps)
+		if err := s.store.Flush(changes); err != nil {
+			return fmt.Errorf("nothing was changed, because what would be overwritten cannot be saved: %w", err)
+		}
 		if err := s.Journal().Append(p.Name, p.record(items, steps)); err != nil {
 			return fmt.Errorf("nothing was changed, because the journal cannot be written: %w", err)
 		}

@@ -37,3 +37,9 @@ func Renamed(path, fingerprint string) string {
 	}
 	return ""
 }
+
+// Born returns when a file was made, if its file system keeps that.
+func Born(path string) (born time.Time, known bool) {
+	_, _, born, ok := birth(path)
+	return born, ok && born.After(time.Unix(0, 0))
+}
