@@ -113,11 +113,11 @@ func lock(ctx context.Context, f *os.File, patience time.Duration) error {
 	}
 }
 
-// saveLedger writes in place, which a kill cannot split and a full disk still allows. What is
-// left of a longer one behind it is never read.
+// saveLedger writes in place, which a kill cannot split and a full disk still allows. Spaces
+// cover what is left of a longer one.
 func (s *session) saveLedger(unsure bool) {
 	l := s.ledger
 	l.Version, l.Used, l.Unsure, l.Expires = version, s.store.Used, unsure, time.Now().Add(s.maxAge())
-	data, _ := json.Marshal(l)     // these types always encode
-	_, _ = s.file.WriteAt(data, 0) // the next pruning counts afresh
+	data, _ := json.Marshal(l)                                    // these types always encode
+	_, _ = s.file.WriteAt(fmt.Appendf(nil, "%-2047s\n", data), 0) // the next pruning counts afresh
 }
