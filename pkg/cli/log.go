@@ -68,7 +68,8 @@ func (a *app) printer() recap.Printer {
 	styles := map[recap.Tone]ui.Style{
 		recap.Heading: ui.Bold, recap.Quiet: ui.Faint, recap.ID: ui.Cyan, recap.Gain: ui.Green, recap.Loss: ui.Red, recap.Warning: ui.Yellow,
 	}
-	return recap.Printer{Out: a.stdout, Paint: func(t recap.Tone, s string) string { return painter.Paint(styles[t], s) }}
+	paint := func(t recap.Tone, s string) string { return painter.Paint(styles[t], s) }
+	return recap.Printer{Out: a.stdout, Paint: paint, Width: ui.Width(a.stdout)}
 }
 
 // page is like report, with a pager for what is long.

@@ -42,6 +42,12 @@ func size(stream any) (width, height int) {
 	return max(width, 0), max(height, 0)
 }
 
+// Width returns the columns of a terminal, or zero.
+func Width(out io.Writer) int {
+	width, _ := size(out)
+	return width
+}
+
 func fits(out io.Writer, text []byte) bool {
 	width, rows := size(out)
 	if width == 0 {

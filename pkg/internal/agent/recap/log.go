@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/history"
@@ -95,10 +98,10 @@ func NewTurn(s history.Selection, waiting []string) Turn {
 }
 
 // Title describes the turn in a menu.
-func (t Turn) Title() string { return when(t.Start) + "  " + short(t.Prompt, 60) }
+func (t Turn) Title() string { return when(t.Start) + "  " + clip(text.Line(t.Prompt), 60) }
 
 // Title describes the call in a menu.
-func (c Call) Title() string { return text.Line(c.Tool) + "  " + short(c.Subject, 60) }
+func (c Call) Title() string { return text.Line(c.Tool) + "  " + clip(text.Line(c.Subject), 60) }
 
 // Log prints the turns.
 func (p Printer) Log(l Log) {
@@ -119,23 +122,20 @@ func (p Printer) Log(l Log) {
 	}
 }
 
-func (p Printer) fact(tone Tone, label, format string, args ...any) {
-	p.line("  %s %s", p.paint(tone, fmt.Sprintf("%-8s", label)), fmt.Sprintf(format, args...))
-}
-
 func (p Printer) summary(t Turn, detailed bool) {
 	if len(t.Files) > 0 {
-		p.fact(Gain, "changed", "%s%s: %s", text.Count(len(t.Files), "file"), undone(t.Files), Names(t.Files, 3))
+		p.named(Gain, "changed", undone(t.Files), t.Files)
 	}
 	if shared := where(t.Others, func(f File) bool { return f.Apart == journal.Shared }); len(shared) > 0 {
-		p.fact(Warning, "shared", "%s changed while another conversation ran too: %s", text.Count(len(shared), "file"), Names(shared, 3))
+		p.named(Warning, "shared", " changed while another conversation ran too", shared)
 	}
 	if t.Git {
-		p.fact(Gain, "git", "refs or the index changed: `pmode undo %s --dry-run` shows the way back", t.ID)
+		p.fact(Gain, "git", "refs or the index changed: `pmode undo -n %s` shows the way back", t.ID)
 	}
 	ran := where(t.Calls, func(c Call) bool { return c.Shell && c.Outcome != gate.Block })
 	if len(ran) > 0 && !detailed {
-		p.fact(Quiet, "ran", "%s: %s", text.Count(len(ran), "command"), commands(ran))
+		count := text.Count(len(ran), "command") + ": "
+		p.fact(Quiet, "ran", "%s%s", count, commands(ran, p.room(count)))
 	}
 	p.stopped(t, detailed)
 	for _, note := range t.LeftOut {
@@ -154,15 +154,25 @@ func (p Printer) summary(t Turn, detailed bool) {
 	}
 }
 
+// named prints a fact that counts files, and names as many as fit.
+func (p Printer) named(tone Tone, label, remark string, files []File) {
+	count, most := text.Count(len(files), "file")+remark+": ", 3
+	for most > 1 && p.room(count+Names(files, most)) < 0 {
+		most--
+	}
+	p.fact(tone, label, "%s%s", count, Names(files, most))
+}
+
 // commands names the last few commands, which say most about where a run got to.
-func commands(calls []Call) string {
-	list := short(calls[len(calls)-1].Subject, 60)
+func commands(calls []Call, columns int) string {
+	const more = "… "
+	list := clip(text.Line(calls[len(calls)-1].Subject), columns-ansi.StringWidth(more))
 	for _, c := range slices.Backward(calls[:len(calls)-1]) {
-		earlier := short(c.Subject, 60) + " · "
-		if len(earlier)+len(list) > 60 {
-			return "… " + list
+		longer := text.Line(c.Subject) + " · " + list
+		if ansi.StringWidth(more+longer) > columns {
+			return more + list
 		}
-		list = earlier + list
+		list = longer
 	}
 	return list
 }
@@ -179,11 +189,21 @@ func (p Printer) stopped(t Turn, detailed bool) {
 		}
 	}
 	p.list(len(blocked), 3, func(i int) {
-		p.fact(Loss, "blocked", "%s  %s", short(blocked[i].Subject, 60), p.paint(Quiet, short(blocked[i].Reason, 80)))
+		subject := clip(text.Line(blocked[i].Subject), p.room("")/2) + "  "
+		p.fact(Loss, "blocked", "%s%s", subject, p.paint(Quiet, clip(text.Line(why(blocked[i])), p.room(subject))))
 	})
 	for _, c := range waiting {
-		p.fact(Warning, "waiting", "%s  → pmode approve %s", short(c.Subject, 60), text.Line(c.Approval))
+		approve := "  → pmode approve " + text.Line(c.Approval)
+		p.fact(Warning, "waiting", "%s%s", clip(text.Line(c.Subject), p.room(approve)), approve)
 	}
+}
+
+// why returns a call's reason without the quoted command that it may start with.
+func why(c Call) string {
+	if quoted, reason, ok := strings.Cut(c.Reason, "` "); ok && strings.HasPrefix(quoted, "`") {
+		return reason
+	}
+	return c.Reason
 }
 
 func undone(files []File) string {

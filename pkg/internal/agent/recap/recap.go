@@ -3,10 +3,13 @@
 package recap
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
 	"github.com/pmode/pmode/pkg/internal/store/history"
@@ -34,6 +37,8 @@ type Printer struct {
 	Paint func(Tone, string) string
 	// Most is how many files a list shows, or 0 for all.
 	Most int
+	// Width is how many columns a turn's summary may take, or 0 for the default.
+	Width int
 }
 
 func (p Printer) paint(tone Tone, s string) string {
@@ -58,9 +63,24 @@ func (p Printer) list(n, most int, line func(i int)) {
 
 // heading names a turn or a call in one line.
 func (p Printer) heading(id string, start time.Time, host, prompt string) {
-	p.line("%s", strings.TrimSpace(fmt.Sprintf("%s  %s  %s  %s",
-		p.paint(ID, id), when(start), text.Line(host), p.paint(Heading, short(prompt, 80)))))
+	line := fmt.Sprintf("%s  %s  %s  %s", p.paint(ID, id), when(start), text.Line(host), p.paint(Heading, text.Line(prompt)))
+	p.line("%s", clip(strings.TrimSpace(line), p.width()))
 }
+
+func (p Printer) width() int { return max(cmp.Or(p.Width, 120), 60) }
+
+// fact prints a labelled line below a heading.
+func (p Printer) fact(tone Tone, label, format string, args ...any) {
+	p.line("  %s %s", p.paint(tone, fmt.Sprintf("%-8s", label)), fmt.Sprintf(format, args...))
+}
+
+// room returns the columns that a fact has beside its label and the given text.
+func (p Printer) room(beside string) int {
+	return p.width() - len("  labelled ") - ansi.StringWidth(beside)
+}
+
+// clip cuts escaped text, which may be painted, to a number of columns.
+func clip(s string, columns int) string { return ansi.Truncate(s, columns, "…") }
 
 // Notes prints warnings.
 func (p Printer) Notes(notes []string) {
@@ -79,8 +99,6 @@ func when(t time.Time) string {
 	}
 	return t.Format("Mon 2 Jan 15:04")
 }
-
-func short(s string, limit int) string { return text.Line(text.Cut(s, limit)) }
 
 // File is a path that has changed.
 type File struct {
