@@ -2,11 +2,9 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,30 +67,6 @@ mode and the guard hold either way, and installing again keeps the choice.`,
 	return cmd
 }
 
-func newUninstallCmd(a *app) *cobra.Command {
-	var opts installOptions
-	cmd := &cobra.Command{
-		Use:       "uninstall HOST|--all",
-		Short:     "Take pmode out of an agent program",
-		Long:      "Remove what \"pmode install\" added to a host's settings. pmode's own config and state stay.",
-		Example:   "  pmode uninstall --all",
-		Args:      argCount(0, 1),
-		ValidArgs: hostNames[host.Installer](),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if opts.all == (len(args) > 0) {
-				return usageError(cmd, errors.New("give either a host or --all"))
-			}
-			if opts.all {
-				args = hostNames[host.Installer]()
-			}
-			return a.runUninstall(opts, args)
-		},
-	}
-	opts.bind(cmd)
-	cmd.Flags().BoolVar(&opts.all, "all", false, "take it out of every host")
-	return cmd
-}
-
 // installResult is what happened to one host.
 type installResult struct {
 	Host    string           `json:"host"`
@@ -150,6 +124,7 @@ func (a *app) runInstall(opts installOptions, name string) error {
 		}
 		a.print("\npmode is installed in %s %s.", h.Title(), opts.reach())
 		a.printEffects(s, h, target)
+		a.print("\nNext:")
 		for _, advice := range append(result.Advice, "`pmode doctor` checks that it is in force.") {
 			a.print("- %s", advice)
 		}
@@ -158,15 +133,20 @@ func (a *app) runInstall(opts installOptions, name string) error {
 
 // printEffects says what will change for the user.
 func (a *app) printEffects(s scope, h host.Installer, target host.Target) {
-	a.print("- In every mode, a guard blocks dangerous calls and asks about secrets.")
 	a.print("- In default mode, %s.", install.WhoAsks(h, target.Asking))
 	if hint := install.OlderHint(h, target); hint != "" {
 		a.print("  That is as before; %s.", hint)
 	}
 	a.print("- Plan mode blocks changes. Auto mode does not ask, and keeps the agent going.")
-	if st, err := s.Read(s.ref); err == nil {
-		a.print("This project is in %s mode.\n\nNext:", st.Mode())
+	a.print("- In every mode, a guard blocks dangerous calls, and asks about secrets and what cannot be undone.")
+	st, err := s.Read(s.ref)
+	if err != nil {
+		return // the check-up explains it
 	}
+	if !st.Config.History.NoCheckpoints {
+		a.print("- pmode keeps copies of the files that the agent changes, and `pmode undo` brings them back.")
+	}
+	a.print("This project is in %s mode.", st.Mode())
 }
 
 func (o installOptions) reach() string {
@@ -174,61 +154,6 @@ func (o installOptions) reach() string {
 		return "for this project"
 	}
 	return "for all your projects"
-}
-
-func (a *app) runUninstall(opts installOptions, names []string) error {
-	s, err := a.open()
-	if err != nil {
-		return err
-	}
-	results, errs := []installResult{}, []error{}
-	for _, name := range names {
-		h, err := findHost[host.Installer](name)
-		if err != nil {
-			return err
-		}
-		changes, err := install.Undo(h, opts.target(s))
-		if err == nil && !opts.dryRun {
-			err = install.Write(changes)
-		}
-		if err != nil {
-			errs = append(errs, err) // one host's broken settings must not keep pmode in the others
-			continue
-		}
-		changes = slices.DeleteFunc(changes, func(c install.Change) bool { return c.Action == install.Keep })
-		results = append(results, installResult{Host: h.Name(), DryRun: opts.dryRun, Changes: changes, Advice: opts.leftBehind(s, h)})
-	}
-	return errors.Join(append(errs, a.report(results, func() {
-		for _, r := range results {
-			if a.printChanges(r); len(r.Changes) == 0 {
-				a.print("pmode was not installed in %s %s.", r.Host, opts.reach())
-			} else if !r.DryRun {
-				a.print("pmode is removed from %s. Restart it if it is running.", r.Host)
-			}
-			for _, advice := range r.Advice {
-				a.print("%s", advice)
-			}
-		}
-		if opts.all && !opts.project {
-			a.print("An install made with --project in another project stays: run `pmode uninstall --all --project` there.")
-		}
-		a.print("The journals and checkpoints, with their copies of your files, stay in %s until you delete them.",
-			filepath.Dir(s.Store.ProjectDir(s.ref.Root)))
-	}))...)
-}
-
-// leftBehind names an installation that uninstalling has not reached.
-func (o installOptions) leftBehind(s scope, h host.Installer) []string {
-	var advice []string
-	for _, found := range install.Found(h, host.NewEnv(s.Supervisor), s.ref.Root) {
-		switch {
-		case found.Project != "" && !o.project:
-			advice = append(advice, fmt.Sprintf("It is still installed for this project: `pmode uninstall %s --project` removes it.", h.Name()))
-		case found.Project == "" && o.project:
-			advice = append(advice, fmt.Sprintf("It is still installed for all your projects: `pmode uninstall %s` removes it.", h.Name()))
-		}
-	}
-	return advice
 }
 
 func (a *app) printChanges(r installResult) {

@@ -136,8 +136,7 @@ func Ago(t time.Time) string {
 const WaitingTitle = "Waiting for `pmode approve ID`:"
 
 func showStatus(st *session.State, r *Reply) error {
-	status := NewStatus(st)
-	r.say("%s\n%s", status.Short(), strings.Join(status.Rows(), "\n"))
+	r.say("%s", strings.Join(NewStatus(st).Rows(), "\n"))
 	sayChecklist(st.Plan(), r)
 	for i, w := range waiting(st) {
 		if i == 0 {

@@ -67,7 +67,7 @@ func (v visit) complete(actions []Action) Action {
 			v.showMode(st, before, r)
 			v.considerTry(st)
 			r.View = newView(st)
-			v.brief(st.Conversation, r)
+			v.brief(st, r)
 			v.notify(st.Conversation, r)
 		}
 		return nil
@@ -110,15 +110,19 @@ func (v visit) showMode(st *session.State, before mode.Mode, r *Reply) {
 
 // brief tells the model its mode at each prompt, and in between if the briefing has
 // changed and this reply can carry it.
-func (v visit) brief(c *session.Conversation, r *Reply) {
-	digest := session.Digest(r.View.Briefing)
+func (v visit) brief(st *session.State, r *Reply) {
+	c, digest := st.Conversation, session.Digest(r.View.Briefing)
 	due := v.from.can(Brief) && digest != c.Told
 	switch e := v.event.(type) {
 	case Call, Refresh, Accept:
 	case Prompt:
 		due = r.Send != "" || !e.isControl()
 	case Stop:
+		// Hosts show a follow-up to the user too, so all but the steps waits for the next call.
 		due = due && r.Send != ""
+		if steps := openSteps(st); due && len(steps) > 0 {
+			r.Context, due = signature+"Open steps, each to be marked with [DONE:n]:\n"+strings.TrimSpace(numbered(steps)), false
+		}
 	default:
 		due = false
 	}

@@ -45,7 +45,11 @@ func ExamineCore(sup *agent.Supervisor, ref session.Ref) host.Findings {
 			findings.Warn(d.String(), "attend to it, then run `pmode automode reload`")
 		}
 	}
-	if len(cfg.Diagnostics) == 0 {
+	switch {
+	case len(cfg.Diagnostics) > 0:
+	case len(cfg.Files) == 0:
+		findings.Pass("there is no config, so the defaults apply")
+	default:
 		findings.Pass("the config is sound (" + text.Count(len(cfg.Files), "source") + ")")
 	}
 	return findings

@@ -36,7 +36,7 @@ func (h Host) Edits(t host.Target) []host.Edit {
 func (Host) Advice(host.Target) []string {
 	return []string{
 		"Restart OpenCode if it is running. There, `/pmode plan` switches the mode.",
-		"OpenCode says nothing if it skips a plugin, as it does under --pure. `pmode doctor` checks the file.",
+		"OpenCode says nothing if it skips a plugin, as it does under --pure.",
 	}
 }
 

@@ -142,6 +142,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 	const watched = new Set<string>(); // the calls whose end pmode is waiting for
 	const reasons = new Map<string, string>(); // by call, for a prompt that is to come
 	let shownFor: string | undefined; // the prompt whose reason is on the screen
+	let notices: string[] = []; // the turn's latest, since each toast takes the place of the last
 	let lastMessageWithTool: string | undefined;
 	let prompting = new Map<string, string[]>();
 	let remembersApprovals = false;
@@ -164,7 +165,8 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 			undefined,
 			lend,
 		);
-		if (reply.notice) tell(reply.notice, "info");
+		if (event.type === "prompt" || !attended) notices = [];
+		if (reply.notice) tell((notices = [...notices.slice(-2), reply.notice]).join("\n"), "info");
 		if (reply.error && event.type !== "refresh") tell(reply.error, "error");
 		return reply;
 	}

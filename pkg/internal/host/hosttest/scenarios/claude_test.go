@@ -36,7 +36,6 @@ func TestClaudeFromPlanToComplete(t *testing.T) {
 	ui.Submit("looks good, go ahead")
 	ui.Await("Please send")
 	wantResults(t, r, "commit", "ask them to send `pmode execute`")
-	t.Log(ui.Screen())
 
 	r.Model.Script(
 		ht.Write("a.txt", "hello\n"), ht.Say("[DONE:1] Next I will look for b.txt."),
@@ -45,7 +44,7 @@ func TestClaudeFromPlanToComplete(t *testing.T) {
 	ui.Await("The greeting is there.")
 	ui.Await("pmode: default")
 	screen := ui.Await("Plan Complete ✓")
-	t.Log(screen)
+	wantText(t, "the follow-up", screen, "Open steps, each to be marked")
 	wantText(t, "the screen", screen, "Auto mode has ended")
 	if strings.Contains(screen, "reported a problem") {
 		t.Error("a follow-up is shown as a problem")
@@ -57,7 +56,7 @@ func TestClaudeKeepsPlanModeThroughClear(t *testing.T) {
 	r := newClaude(t, "default")
 	ui := r.UI()
 	ui.Submit("/pmode")
-	t.Log(ui.Await("auto-depth [N]"))
+	ui.Await("auto-depth [N]")
 	ui.Press("C-u")
 	ui.Submit("/pmode plan")
 	ui.Await("pmode: plan")

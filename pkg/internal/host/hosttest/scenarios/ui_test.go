@@ -125,6 +125,13 @@ func TestOpenCodeUI(t *testing.T) {
 	ui.Submit("go on")
 	ui.Await("All done.")
 	wantChanges(t, r, "a.txt", "c.txt", "d.txt")
+
+	// A turn's notices share a toast, or only the last would be seen.
+	r.Model.Script(ht.Say(threeSteps), ht.Write("e.txt", "x"), ht.Say("[DONE:1] [DONE:2] [DONE:3]"))
+	ui.Submit("/pmode plan more")
+	ui.Await("Plan (3 steps)")
+	ui.Submit("/pmode execute")
+	wantText(t, "the screen", ui.Await("(e.txt)"), "Plan Complete")
 }
 
 func TestOpenCodeAutoFlagApprovesNothing(t *testing.T) {
