@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -124,7 +125,21 @@ func (t *Terminal) Submit(line string) {
 	before := strings.Count(t.Screen(), line)
 	t.Type(line)
 	t.rig.Await(fmt.Sprintf("the echo of %q", line), func() bool { return strings.Count(t.Screen(), line) > before })
-	t.Press("Enter")
+	if t.rig.Host != (Gemini{}) {
+		t.Press("Enter")
+		return
+	}
+	// On a busy machine, Gemini CLI may drop an Enter that follows the echo.
+	var pressed time.Time
+	t.rig.Await(fmt.Sprintf("%q to be sent", line), func() bool {
+		waiting := regexp.MustCompile(`(?m)^ [>*] ` + regexp.QuoteMeta(line) + ` *\n▀+\n workspace`).MatchString(t.Screen())
+		if pressed.IsZero() || waiting && time.Since(pressed) > 5*time.Second {
+			t.Press("Enter")
+			pressed = time.Now()
+			return false
+		}
+		return !waiting
+	})
 }
 
 func (t *Terminal) tmux(args ...string) string {

@@ -351,4 +351,9 @@ export default function (pi: ExtensionAPI): void {
 			continue: true,
 		};
 	});
+
+	// After Esc, pi skips the event above.
+	pi.on("agent_settled", async ({ aborted }, ctx) => {
+		if (aborted) await send(ctx, { type: "stop", aborted });
+	});
 }
