@@ -66,7 +66,8 @@ func (a *app) past() (agent.Past, error) {
 func (a *app) printer() recap.Printer {
 	painter := a.painter()
 	styles := map[recap.Tone]ui.Style{
-		recap.Heading: ui.Bold, recap.Quiet: ui.Faint, recap.ID: ui.Cyan, recap.Gain: ui.Green, recap.Loss: ui.Red, recap.Warning: ui.Yellow,
+		recap.Heading: ui.Bold, recap.Quiet: ui.Faint, recap.ID: ui.Cyan,
+		recap.Gain: ui.Green, recap.Loss: ui.Red, recap.Warning: ui.Yellow,
 	}
 	paint := func(t recap.Tone, s string) string { return painter.Paint(styles[t], s) }
 	return recap.Printer{Out: a.stdout, Paint: paint, Width: ui.Width(a.stdout)}
@@ -86,7 +87,8 @@ func (a *app) page(ctx context.Context, result any, plain func(recap.Printer)) e
 
 // refused makes it a "no", rather than an error, that there is nothing to do or a reason not to.
 func refused(err error) error {
-	if _, ok := errors.AsType[agent.Refusal](err); ok || errors.Is(err, history.ErrNothing) || errors.Is(err, history.ErrNoUndo) {
+	_, refusal := errors.AsType[agent.Refusal](err)
+	if refusal || errors.Is(err, history.ErrNothing) || errors.Is(err, history.ErrNoUndo) {
 		return exit{exitNo, err}
 	}
 	return cancelled(err)

@@ -170,11 +170,9 @@ func (p Past) Revert(ctx context.Context, wish Revert) (recap.Revert, error) {
 }
 
 func refuseConflicts(conflicts []*history.Item) error {
-	what := fmt.Sprintf("%s: %s", text.Line(string(conflicts[0].Path)), text.Line(conflicts[0].Conflict))
-	if len(conflicts) > 1 {
-		what += fmt.Sprintf("; likewise %d more", len(conflicts)-1)
-	}
-	return fmt.Errorf("nothing was changed, because of %s. Name the other files after --, or add --force, which saves what it overwrites", what)
+	const remedy = "Name the other files after --, or add --force, which saves what it overwrites"
+	first := text.Line(string(conflicts[0].Path) + ": " + conflicts[0].Conflict)
+	return fmt.Errorf("nothing was changed, because of %s%s. %s", first, text.Likewise(len(conflicts)-1), remedy)
 }
 
 // tellModel has the briefing say which files changed under the turn's conversation, and under the user's present one.

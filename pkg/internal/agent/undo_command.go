@@ -98,7 +98,8 @@ func (v visit) lookBack(ctx context.Context, verb, arg string) (Reply, error) {
 
 	lines := slices.Collect(strings.Lines(out.String()))
 	if len(lines) > noticeLines {
-		lines = append(lines[:noticeLines], fmt.Sprintf("… `pmode %s` in a terminal shows the other %d lines.", verb, len(lines)-noticeLines))
+		more := fmt.Sprintf("… `pmode %s` in a terminal shows the other %d lines.", verb, len(lines)-noticeLines)
+		lines = append(lines[:noticeLines], more)
 	}
 	r, err := v.apply(ctx, func(_ *session.State, r *Reply) error {
 		r.say("%s", strings.TrimRight(strings.Join(lines, ""), "\n"))

@@ -82,3 +82,11 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// Likewise ends a sentence about the first of several things with the count of the others, if there are any.
+func Likewise(others int) string {
+	if others == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; likewise %d more", others)
+}

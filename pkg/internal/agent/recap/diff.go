@@ -34,7 +34,7 @@ func NewDiff(store *checkpoint.Store, s history.Selection, q history.Query, stat
 	for _, n := range s.Changed(q) {
 		// git applies no patch that leads out of its work tree.
 		if n.Path.Outside() && len(q.Paths) == 0 && !stat {
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is not shown, because it is outside the project: name it after --.", n.Path))
+			d.Notes = append(d.Notes, notShown(n.Path, "it is outside the project: name it after --"))
 			continue
 		}
 		before, err := version(store, n.Before)
@@ -43,12 +43,16 @@ func NewDiff(store *checkpoint.Store, s history.Selection, q history.Query, stat
 			after, err = version(store, n.After)
 		}
 		if err != nil {
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is not shown, because %v.", n.Path, err))
+			d.Notes = append(d.Notes, notShown(n.Path, err.Error()))
 		} else if before != nil || after != nil {
 			d.Files = append(d.Files, newFileDiff(n.Path, before, after, stat))
 		}
 	}
 	return d
+}
+
+func notShown(path checkpoint.Path, why string) string {
+	return fmt.Sprintf("%s is not shown, because %s.", path, why)
 }
 
 func newFileDiff(path checkpoint.Path, before, after *patch.File, stat bool) FileDiff {

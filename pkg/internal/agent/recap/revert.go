@@ -59,7 +59,10 @@ func NewRevert(p *history.Plan) Revert {
 		if !it.Needed() {
 			continue
 		}
-		item := Item{Path: it.Path, Action: "revert", Folder: isFolder(it.Reverse()), Chosen: it.Chosen, Apart: it.Apart, Conflict: it.Conflict}
+		item := Item{
+			Path: it.Path, Action: "revert", Folder: isFolder(it.Reverse()),
+			Chosen: it.Chosen, Apart: it.Apart, Conflict: it.Conflict,
+		}
 		switch {
 		case it.Before.Kind == checkpoint.Absent:
 			item.Action = "restore"

@@ -135,7 +135,8 @@ func (at spot) expect(c Change) (exists bool, err error) {
 		return false, err
 	}
 	if kind := stateOf(&stat).Kind; kind == c.Before.Kind && c.Before.hasContent() {
-		if content, err := readContent(at.Abs(c.Path), kind, c.Before.Size); err == nil && sha256.Sum256(content) == c.Before.Sum {
+		content, err := readContent(at.Abs(c.Path), kind, c.Before.Size)
+		if err == nil && sha256.Sum256(content) == c.Before.Sum {
 			return true, nil
 		}
 	}
@@ -148,7 +149,8 @@ func (at spot) create(c Change) error {
 	}
 	// Where case does not count, removing one name may have taken another that was right.
 	var stat unix.Stat_t
-	if statAt(at.dir, at.name, &stat) == nil && (c.Before.Same(c.After) || c.After.Kind == Folder && stateOf(&stat).Kind == Folder) {
+	exists := statAt(at.dir, at.name, &stat) == nil
+	if exists && (c.Before.Same(c.After) || c.After.Kind == Folder && stateOf(&stat).Kind == Folder) {
 		return nil
 	}
 	if c.After.Kind == Folder {

@@ -7,7 +7,8 @@
 // that [Store.Plan] and [Store.Apply] need to go back or forth.
 //
 // It reads files as they are on disk and never asks git for them, so git's
-// filters play no part, and neither git nor the repository has to exist.
+// filters play no part, and neither git nor the repository has to exist. Only
+// [Store.ScanRefs] and [Store.RefCommands] start git, to follow what is not a file.
 //
 // Nothing here locks: the caller lets one process at a time change a store.
 package checkpoint

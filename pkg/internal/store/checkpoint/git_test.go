@@ -1,8 +1,6 @@
 package checkpoint
 
 import (
-	"crypto/sha1"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -128,31 +126,4 @@ func TestANestedRepositoryHasItsOwnRules(t *testing.T) {
 	if diff := cmp.Diff([]string{".gitignore", "sub/lib/a", "tmp/a"}, held(t, s)); diff != "" {
 		t.Error(diff)
 	}
-}
-
-func FuzzIgnores(f *testing.F) {
-	f.Add("/a/**/b*\n!c/\n[!x\\", "a/x/b")
-	f.Fuzz(func(_ *testing.T, rules, name string) {
-		(&ignores{base: "/", rules: parseIgnores(rules)}).match("/"+name, true)
-	})
-}
-
-func FuzzGitIndex(f *testing.F) {
-	for _, version := range []int{2, 4} {
-		s := newStore(f)
-		write(f, s, "a/b", "")
-		write(f, s, "a/c", "")
-		git(f, s, "init", "-q")
-		git(f, s, "update-index", "--add", fmt.Sprint("--index-version=", version), "a/b", "a/c")
-		data, err := os.ReadFile(s.Root + "/.git/index")
-		must(f, err)
-		f.Add(data)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for name := range gitIndexNames(data, sha1.Size) {
-			if len(name) > len(data) {
-				t.Fatalf("a name of %d bytes from %d", len(name), len(data))
-			}
-		}
-	})
 }

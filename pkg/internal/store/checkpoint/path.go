@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -34,7 +35,7 @@ func (p Path) Parents() iter.Seq[Path] {
 }
 
 // InGit reports whether p is part of a repository's own folder.
-func (p Path) InGit() bool { return strings.Contains("/"+string(p)+"/", "/"+gitDir+"/") }
+func (p Path) InGit() bool { return strings.Contains("/"+string(p)+"/", "/.git/") }
 
 // MarshalText quotes a name that is not UTF-8, which JSON would otherwise alter.
 func (p Path) MarshalText() ([]byte, error) {
@@ -54,4 +55,14 @@ func (p *Path) UnmarshalText(text []byte) (err error) {
 		return fmt.Errorf("%q is not a clean path", text)
 	}
 	return nil
+}
+
+// firstOfEach drops the items whose path an earlier one has.
+func firstOfEach[T any](items []T, pathOf func(T) Path) []T {
+	met := make(map[Path]bool, len(items))
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeat := met[pathOf(item)]
+		met[pathOf(item)] = true
+		return repeat
+	})
 }

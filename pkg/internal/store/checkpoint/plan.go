@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -97,8 +96,8 @@ func (p planner) step(c Change, resume bool) Step {
 	case want.hasContent():
 		_, st.Obstacle = p.Read(want.Sum)
 	}
-	expected := now.Same(c.Before) || folder && c.Before.Kind == Folder || resume && now.Kind == Absent && c.Before.Kind != want.Kind
-	if !expected {
+	halfway := resume && now.Kind == Absent && c.Before.Kind != want.Kind // a change of kind takes two steps
+	if expected := now.Same(c.Before) || folder && c.Before.Kind == Folder; !expected && !halfway {
 		st.Conflict = "it has changed since"
 	}
 	if folder {
@@ -111,7 +110,7 @@ func (p planner) step(c Change, resume bool) Step {
 }
 
 // ErrUnwritable is the obstacle that passes once the user has made room.
-var ErrUnwritable = errors.New("what would be overwritten cannot be saved first, since the store's disk is full or cannot be written")
+var ErrUnwritable = errors.New("what would be overwritten cannot be saved first, since " + Unwritable.String())
 
 func unsaved(what string, s State) error {
 	switch s.Gap {
@@ -170,7 +169,8 @@ func (p planner) empty(st *Step) {
 		case !now.Held():
 			st.Obstacle = unsaved(string(f.path), now)
 		}
-		st.With, st.Conflict = append(st.With, Change{Path: f.path, Before: now}), "it is a folder now, with files that came since"
+		st.With = append(st.With, Change{Path: f.path, Before: now})
+		st.Conflict = "it is a folder now, with files that came since"
 	}
 }
 
@@ -205,12 +205,7 @@ func Changes(steps []Step) []Change {
 	for _, st := range steps {
 		changes = append(changes, st.With...)
 	}
-	met := make(map[Path]bool, len(changes))
-	changes = slices.DeleteFunc(changes, func(c Change) bool {
-		repeat := met[c.Path]
-		met[c.Path] = true
-		return repeat
-	})
+	changes = firstOfEach(changes, func(c Change) Path { return c.Path })
 	sortByPath(changes)
 	return changes
 }

@@ -80,36 +80,6 @@ func (w *walk) listedProject() error {
 	return nil
 }
 
-// share returns the limits that keep room for what matters most, the next edit of a small
-// file. The project's present content may take half of the store, and an eighth more for such
-// edits; the rest is for its past. Large files cannot take the last eighth.
-func (w *walk) share() func(*finding) int64 {
-	var present int64
-	for _, e := range w.index.entries {
-		if e.hasContent() && e.Held() {
-			present += Cost(e.Size)
-		}
-	}
-	for _, f := range w.found {
-		if old := w.index.state(f.path); old.hasContent() && old.Held() {
-			present -= Cost(old.Size)
-		}
-	}
-	return func(f *finding) int64 {
-		old, share := w.index.state(f.path), w.MaxSize/2
-		if edited := f.listed && f.Stamp != old.Stamp; edited && f.Size < largeFile || old.hasContent() && old.Held() {
-			share += w.MaxSize / 8
-		}
-		if f.Size > w.MaxFile || present+Cost(f.Size) > share {
-			return 0
-		}
-		if present += Cost(f.Size); f.Size < largeFile {
-			return w.MaxSize
-		}
-		return w.MaxSize / 8 * 7
-	}
-}
-
 // Commit makes this the scan that the next is compared with.
 func (sc *Scan) Commit() error { return sc.store.saveIndex(sc.index, sc.updated) }
 

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/pmode/pmode/pkg/internal/store/gitfile"
 )
 
 // walk compares files with an index, by their stamps alone.
@@ -37,7 +39,7 @@ type finding struct {
 	// listed says that the last walk would have seen the path, had it been there.
 	// If not, it is no news that the path exists, and undo must never remove it.
 	listed  bool
-	ignores *ignores
+	ignores *gitfile.Ignores
 	forget  bool // no later walk will come by
 }
 
@@ -45,7 +47,7 @@ type finding struct {
 type place struct {
 	fd         int
 	repository string
-	ignores    *ignores
+	ignores    *gitfile.Ignores
 	ignored    bool // it, or a folder above
 	listed     bool // as for a finding
 	doubted    bool
@@ -61,7 +63,10 @@ type reach struct {
 }
 
 func (r reach) selects(name string) bool {
-	return r.Only == nil || slices.ContainsFunc(r.Only, func(pattern string) bool { return matchName(pattern, name) })
+	return r.Only == nil || slices.ContainsFunc(r.Only, func(pattern string) bool {
+		matches, malformed := filepath.Match(pattern, name)
+		return matches || malformed != nil
+	})
 }
 
 func (s *Store) newWalk(ctx context.Context, x *index) *walk {
@@ -77,42 +82,14 @@ func (w *walk) start(abs string, r reach, listed bool) bool {
 	if err := statAt(at.fd, abs, &stat); err != nil {
 		return gone(err)
 	}
-	if r.Tree && stateOf(&stat).Kind == Folder && abs != w.Root && w.locate(&at, filepath.Dir(abs)) == Dependencies && !w.everything {
-		return true
+	if r.Tree && stateOf(&stat).Kind == Folder && abs != w.Root {
+		if w.locate(&at, filepath.Dir(abs)) == Dependencies && !w.everything {
+			return true
+		}
 	}
 	w.visit(at, abs, []byte(abs), &stat)
 	w.running.Wait()
 	return true
-}
-
-// locate fills in what a walk from the repository's root would know on entering dir.
-func (w *walk) locate(at *place, dir string) (gap Gap) {
-	if _, err := os.Lstat(filepath.Join(dir, gitDir)); err == nil || dir == w.Root {
-		at.repository, at.ignores = dir, w.repositoryIgnores(dir)
-	} else if dir != "/" {
-		if gap = w.locate(at, filepath.Dir(dir)); gap != Dependencies && at.repository != "" {
-			gap = at.classify(dir)
-		}
-		at.ignored = gap != NoGap
-	}
-	if at.repository != "" {
-		at.ignores = at.ignores.with(dir, filepath.Join(dir, gitIgnore))
-	}
-	return gap
-}
-
-// classify tells whether git ignores a folder that lies in this one.
-func (at *place) classify(abs string) Gap {
-	switch {
-	case !at.ignored && !at.ignores.match(abs, true):
-		return NoGap
-	case isDependencyName(filepath.Base(abs)):
-		return Dependencies
-	// A rule such as "dist/*", or a .gitignore of its own, leaves out all but the folder itself.
-	case isDependencyName(filepath.Base(filepath.Dir(abs))) && at.ignores.match(filepath.Dir(abs)+"/\x01", true):
-		return Dependencies
-	}
-	return Ignored
 }
 
 // visit looks at what stat describes. It has the given name in at.fd, and abs is only lent.
@@ -130,7 +107,8 @@ func (w *walk) visit(at place, name string, abs []byte, stat *unix.Stat_t) {
 		}
 	}
 	full := string(abs)
-	f := &finding{entry: entry{path: w.Name(full), State: now}, changed: time.Unix(stat.Ctim.Unix()), listed: at.listed, ignores: at.ignores}
+	f := &finding{entry: entry{path: w.Name(full), State: now}, listed: at.listed, ignores: at.ignores}
+	f.changed = time.Unix(stat.Ctim.Unix())
 	if now.Kind != Folder || !at.Tree {
 		w.add(f)
 		return
@@ -207,11 +185,11 @@ func (w *walk) list(at place, dir *os.File, abs string) (gap Gap) {
 	if err != nil {
 		return Unreadable
 	}
-	if abs == w.Root || slices.Contains(names, gitDir) {
-		at.repository, at.ignores, at.ignored = abs, w.repositoryIgnores(abs), false
+	if abs == w.Root || slices.Contains(names, gitfile.DirName) {
+		at.repository, at.ignores, at.ignored = abs, gitfile.RepositoryIgnores(abs, w.Home, w.ConfigHome), false
 	}
-	if slices.Contains(names, gitIgnore) {
-		at.ignores = at.ignores.with(abs, abs+"/"+gitIgnore)
+	if slices.Contains(names, gitfile.IgnoreName) {
+		at.ignores = at.ignores.Enter(abs)
 	}
 	at.fd = int(dir.Fd())
 	path := append(append(make([]byte, 0, len(abs)+64), abs...), '/')
@@ -221,7 +199,7 @@ func (w *walk) list(at place, dir *os.File, abs string) (gap Gap) {
 		case gone(err) || name == tempName:
 		case err != nil:
 			gap = Unreadable
-		case name != gitDir || w.everything:
+		case name != gitfile.DirName || w.everything:
 			w.visit(at, name, append(path, name...), &stat)
 		case abs != w.Root && stateOf(&stat).Kind == File:
 			// It ties a submodule or a work tree to its repository, so it is brought back but never removed.
@@ -231,57 +209,4 @@ func (w *walk) list(at place, dir *os.File, abs string) (gap Gap) {
 		}
 	}
 	return gap
-}
-
-// finish visits the tracked files in the ignored folders, and accounts for each entry of the
-// index that the walk has not come by.
-func (w *walk) finish() {
-	for repository, folders := range w.ignored {
-		if repository != "" {
-			for _, file := range trackedIn(repository, folders) {
-				w.start(file, reach{}, false)
-			}
-		}
-	}
-	found := make(map[Path]State, len(w.found))
-	for _, f := range w.found {
-		found[f.path] = f.State
-	}
-	var hidden []*entry
-	for _, e := range w.index.entries {
-		switch {
-		case e.seen:
-		case w.wouldHaveSeen(e.path, found):
-			w.add(&finding{entry: entry{path: e.path}})
-		default:
-			hidden = append(hidden, e)
-		}
-	}
-	// These lie in a folder that is no longer entered. They get one last look.
-	for _, e := range hidden {
-		before := len(w.found)
-		if !w.start(w.Abs(e.path), reach{}, false) {
-			continue
-		}
-		if !e.seen {
-			w.add(&finding{entry: entry{path: e.path}})
-		} else if len(w.found) == before {
-			w.add(&finding{entry: *e})
-		}
-		w.found[before].forget = true
-	}
-}
-
-// wouldHaveSeen reports whether the walk listed the nearest folder above p that still exists.
-func (w *walk) wouldHaveSeen(p Path, found map[Path]State) bool {
-	for parent := range p.Parents() {
-		if now, ok := found[parent]; ok {
-			return now.Kind != Folder || now.Gap == NoGap
-		}
-		if e := w.index.entries[parent]; e != nil && e.seen {
-			return true
-		}
-	}
-	root := w.index.entries["."]
-	return !p.Outside() && root != nil && root.seen
 }

@@ -99,8 +99,8 @@ func (s *Store) Refresh(ctx context.Context, watch *Watch) Result {
 		}
 	}
 	w.finish()
-	w.dropRepeats()
-	outside := min(s.MaxSize, s.Used+s.MaxSize/8) // so that a call cannot crowd out the project's history
+	w.found = firstOfEach(w.found, func(f *finding) Path { return f.path }) // the starts may overlap
+	outside := min(s.MaxSize, s.Used+s.MaxSize/8)                           // so that a call cannot crowd out the project's history
 	w.keep(func(f *finding) int64 {
 		if f.path.Outside() {
 			return outside
@@ -110,16 +110,6 @@ func (s *Store) Refresh(ctx context.Context, watch *Watch) Result {
 	r := w.conclude()
 	watch.Index = w.index.encode()
 	return r
-}
-
-// dropRepeats keeps the first finding for each path, since the starts may overlap.
-func (w *walk) dropRepeats() {
-	met := make(map[Path]bool, len(w.found))
-	w.found = slices.DeleteFunc(w.found, func(f *finding) bool {
-		repeat := met[f.path]
-		met[f.path] = true
-		return repeat
-	})
 }
 
 // Sums returns the objects that the watch relies on.

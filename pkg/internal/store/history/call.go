@@ -1,22 +1,14 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
 	"github.com/pmode/pmode/pkg/internal/store/journal"
-	"github.com/pmode/pmode/pkg/internal/text"
 )
 
 // Call is one that is about to run, and may change files.
@@ -44,8 +36,6 @@ type Begun struct {
 	// News tells the user what is left out, the first time that it is.
 	News []string
 }
-
-var errOff = errors.New("checkpoints are switched off")
 
 // Begin takes the checkpoint before a call. What goes wrong is part of the result, and no reason to block the call.
 func (h History) Begin(ctx context.Context, c Call) (b Begun) {
@@ -90,7 +80,10 @@ func (s *session) begin(ctx context.Context, c Call) Begun {
 	if l.project {
 		failed = err
 	}
-	r := &running{Turn: c.Turn, Conversation: c.Conversation, Slot: c.Slot, Key: rand.Text()[:8], Began: time.Now(), Host: hostProcess()}
+	r := &running{
+		Turn: c.Turn, Conversation: c.Conversation, Slot: c.Slot,
+		Key: rand.Text()[:8], Began: time.Now(), Host: hostProcess(),
+	}
 	if r.Project = l.project && err == nil; r.Project {
 		s.ledger.LastScan = c.Turn
 	} else {
@@ -112,119 +105,12 @@ func (s *session) begin(ctx context.Context, c Call) Begun {
 	return b
 }
 
-// Uncovered says why a checkpoint would not hold all that the accesses destroy, or returns "". It writes nothing.
-func (h History) Uncovered(ctx context.Context, destroys []effect.Access) string {
-	if h.Settings.NoCheckpoints {
-		return errOff.Error()
-	}
-	ctx, cancel := context.WithTimeout(ctx, h.Settings.Timeout)
-	defer cancel()
-	s, scan, err := h.dryScan(ctx)
-	if err != nil {
-		return failure(err)
-	}
-	targets, _ := s.targets(destroys, false)
-	_, omissions := s.store.Watch(ctx, targets, scan)
-	return s.uncovered(destroys, omissions, nil)
-}
-
-// dryScan works out what a checkpoint of the project would leave out.
-func (h History) dryScan(ctx context.Context) (*session, *checkpoint.Scan, error) {
-	s, err := h.peek()
-	if err = cmp.Or(err, writable(h.ledgerPath()), writable(h.Journal().Dir)); err != nil {
-		return s, nil, err
-	}
-	scan, err := s.scan(ctx, nil)
-	return s, scan, err
-}
-
-func writable(path string) error {
-	err := unix.Access(path, unix.W_OK)
-	if errors.Is(err, unix.ENOENT) {
-		return writable(filepath.Dir(path))
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
-func (s *session) uncovered(destroys []effect.Access, omissions []checkpoint.Omission, failed error) string {
-	if failed != nil {
-		return failure(failed)
-	}
-	targets, problem := s.targets(destroys, false)
-	for _, o := range omissions {
-		if slices.ContainsFunc(targets, func(t checkpoint.Target) bool { return s.holds(t.Path, o.Path) }) {
-			return fmt.Sprintf("no checkpoint holds %s, because %s", o.Path, o.Gap)
-		}
-	}
-	return problem
-}
-
-func (s *session) holds(folder, p checkpoint.Path) bool {
-	return checkpoint.Path(s.store.Abs(folder)).Holds(checkpoint.Path(s.store.Abs(p)))
-}
-
-// failure says why there is no checkpoint of the project.
-func failure(err error) string {
-	if errors.Is(err, checkpoint.ErrTooSlow) || errors.Is(err, checkpoint.ErrHome) {
-		return err.Error()
-	}
-	return "the checkpoint failed: " + err.Error()
-}
-
-func unsavedCall(why string) string { return "Undo may miss what calls change, because " + why + "." }
-
-// leftOut describes a checkpoint's gaps, in one sentence for each kind.
-func leftOut(omissions []checkpoint.Omission, failed error) (notes []string) {
-	if failed != nil {
-		notes = append(notes, unsavedCall(failure(failed)))
-	}
-	paths := map[checkpoint.Gap][]checkpoint.Path{}
-	for _, o := range omissions {
-		if !o.Gap.ByDesign() {
-			paths[o.Gap] = append(paths[o.Gap], o.Path)
-		}
-	}
-	for gap := range checkpoint.Unwritable + 1 {
-		slices.Sort(paths[gap])
-		if all := slices.Compact(paths[gap]); len(all) == 1 {
-			notes = append(notes, fmt.Sprintf("Undo does not cover %s, because %s.", text.Line(string(all[0])), gap))
-		} else if len(all) > 1 {
-			notes = append(notes, fmt.Sprintf("Undo does not cover %s, because %s; likewise %d more.", text.Line(string(all[0])), gap, len(all)-1))
-		}
-	}
-	return notes
-}
-
-// noteLeftOut puts notes in the journal, and returns those that the user has not had yet.
-func (s *session) noteLeftOut(turn journal.Name, notes []string) (news []string) {
-	const remembered = 32
-	if all := digest(append([]string{string(turn)}, notes...)...); len(notes) > 0 && all != s.ledger.Noted {
-		if s.Journal().Append(turn, journal.LeftOut(notes)) == nil {
-			s.ledger.Noted = all
-		}
-	}
-	for _, note := range notes {
-		if !slices.Contains(s.ledger.Said, digest(note)) {
-			news = append(news, note)
-			s.ledger.Said = append(s.ledger.Said[max(len(s.ledger.Said)-remembered, 0):], digest(note))
-		}
-	}
-	return news
-}
-
 // End takes the checkpoint after the call in a slot, if there was one before it.
 func (h History) End(ctx context.Context, conversation, slot string) error {
 	if _, err := os.Lstat(h.runningPath(conversation, slot)); err != nil {
 		return nil
 	}
-	return h.conclude(ctx, func(r *running) fate {
-		if r.Conversation == conversation && r.Slot == slot {
-			return returned
-		}
-		return goesOn
-	})
+	return h.conclude(ctx, only(func(r *running) bool { return r.Conversation == conversation && r.Slot == slot }, returned))
 }
 
 // Overtake ends the calls of a conversation whose host reports no ends, now that it makes another.
@@ -248,12 +134,7 @@ func (h History) AbandonHost(ctx context.Context) error {
 		return nil
 	}
 	host := hostProcess()
-	return h.conclude(ctx, func(r *running) fate {
-		if r.Host == host {
-			return abandoned
-		}
-		return goesOn
-	})
+	return h.conclude(ctx, only(func(r *running) bool { return r.Host == host }, abandoned))
 }
 
 // CatchUp brings the journal up to date with what the running calls have changed so far.
@@ -264,12 +145,7 @@ func (h History) concludeAll(ctx context.Context, conversation string, f fate) e
 	if len(h.runningNames(conversation)) == 0 {
 		return nil
 	}
-	return h.conclude(ctx, func(r *running) fate {
-		if conversation == "" || r.Conversation == conversation {
-			return f
-		}
-		return goesOn
-	})
+	return h.conclude(ctx, only(func(r *running) bool { return conversation == "" || r.Conversation == conversation }, f))
 }
 
 func (h History) conclude(ctx context.Context, fate func(*running) fate) error {

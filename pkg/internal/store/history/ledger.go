@@ -59,7 +59,8 @@ func readLedger(f *os.File) (l ledger, err error) {
 		return ledger{Unsure: true}, nil
 	}
 	if l.Version > version {
-		err = fmt.Errorf("%s has format %d, and this pmode reads format %d: upgrade pmode", filepath.Dir(f.Name()), l.Version, version)
+		err = fmt.Errorf("%s has format %d, and this pmode reads format %d: upgrade pmode",
+			filepath.Dir(f.Name()), l.Version, version)
 	}
 	return l, err
 }

@@ -105,7 +105,7 @@ func (o *observation) refreshWatches(ctx context.Context) error {
 		}
 	}
 	for _, c := range changes {
-		owners := slices.DeleteFunc(slices.Clone(watchers[c.Path]), func(r *running) bool { return !r.couldHave(times[c.Path]) })
+		owners := suspects(watchers[c.Path], times[c.Path])
 		if len(owners) == 0 {
 			owners = o.commands(times[c.Path])
 		}
@@ -119,7 +119,12 @@ func (o *observation) refreshWatches(ctx context.Context) error {
 
 // commands returns the calls that can have changed any file at the given time.
 func (o *observation) commands(unixTime int64) []*running {
-	return slices.DeleteFunc(slices.Clone(o.calls), func(r *running) bool { return !r.Project || !r.couldHave(unixTime) })
+	return slices.DeleteFunc(suspects(o.calls, unixTime), func(r *running) bool { return !r.Project })
+}
+
+// suspects returns those of the calls that were running at the given time.
+func suspects(calls []*running, unixTime int64) []*running {
+	return slices.DeleteFunc(slices.Clone(calls), func(r *running) bool { return !r.couldHave(unixTime) })
 }
 
 func (o *observation) scanProject(ctx context.Context) (*checkpoint.Scan, error) {

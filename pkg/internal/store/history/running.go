@@ -60,6 +60,19 @@ const (
 	abandoned // it has ended, and nobody knows when
 )
 
+// only gives a fate to the calls that pass a test. The others go on.
+func only(test func(*running) bool, f fate) func(*running) fate {
+	return func(r *running) fate {
+		if test(r) {
+			return f
+		}
+		return goesOn
+	}
+}
+
+// every gives all calls one fate.
+func every(f fate) func(*running) fate { return func(*running) fate { return f } }
+
 // over reports whether the call runs no longer.
 func (r *running) over() bool {
 	return r.fate >= returned || r.fate == overtaken && (r.changed || time.Since(r.Began) > batchTime)

@@ -24,13 +24,18 @@ type Query struct {
 	Paths []checkpoint.Path
 }
 
-func (q Query) covers(p checkpoint.Path) bool {
-	return len(q.Paths) == 0 || slices.ContainsFunc(q.Paths, func(folder checkpoint.Path) bool { return folder.Holds(p) })
+func (q Query) covers(c checkpoint.Change) bool {
+	return len(q.Paths) == 0 || slices.ContainsFunc(q.Paths, func(p checkpoint.Path) bool { return p.Holds(c.Path) })
+}
+
+// needs is like covers, but takes in the folders that come or go above the paths.
+func (q Query) needs(c checkpoint.Change) bool {
+	return q.covers(c) || comesOrGoes(c) && slices.ContainsFunc(q.Paths, c.Path.Holds)
 }
 
 func (q Query) admits(t *journal.Turn) bool {
-	if id, _, _ := strings.Cut(strings.ToLower(q.ID), "."); q.ID != "" {
-		return strings.HasPrefix(t.Name.ID(), id)
+	if id, _, _ := strings.Cut(q.ID, "."); q.ID != "" {
+		return t.Name.Matches(id)
 	}
 	return q.Conversation == "" || t.Conversation == q.Conversation
 }
@@ -98,7 +103,7 @@ func (h History) last(q Query) (Selection, error) {
 			onlyGit = turn
 		}
 		steps := turn.Steps.Standing().Where(func(s *journal.Step) bool {
-			return q.covers(s.Path) && (s.From.Apart == "" || s.From.Apart == journal.Shared && len(turn.Reverts) == 0)
+			return q.covers(s.Change) && (s.From.Apart == "" || s.From.Apart == journal.Shared && len(turn.Reverts) == 0)
 		})
 		if q.admits(turn) && (len(steps.Net()) > 0 || turn.Damaged > 0 && len(turn.Reverts) == 0) {
 			return Selection{turn, -1}, nil
@@ -112,7 +117,7 @@ func (h History) last(q Query) (Selection, error) {
 
 // Changed returns what the selection's calls changed, of the paths that q covers.
 func (s Selection) Changed(q Query) []journal.Net {
-	return s.Selected().Own().Where(func(step *journal.Step) bool { return q.covers(step.Path) }).Net()
+	return s.Selected().Own().Where(func(step *journal.Step) bool { return q.covers(step.Change) }).Net()
 }
 
 // Listed leaves out the folders that merely come or go with the files in them.

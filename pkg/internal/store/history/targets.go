@@ -26,8 +26,8 @@ func (s *session) targets(accesses []effect.Access, fileTool bool) (targets []ch
 			problem = fmt.Sprintf("what %s names is not known until the command runs", a.Operand)
 		}
 		for _, abs := range paths {
-			t := checkpoint.Target{Path: s.store.Name(abs), Tree: a.Tree, Only: a.Only, SparesIgnored: a.SparesIgnored, Creates: fileTool}
-			t.Tree = t.Tree && !(a.Adds && s.onlyReceives(a, abs, accesses))
+			t := checkpoint.Target{Path: s.store.Name(abs), Only: a.Only, SparesIgnored: a.SparesIgnored, Creates: fileTool}
+			t.Tree = a.Tree && !(a.Adds && s.onlyReceives(a, abs, accesses))
 			if t.Path.InGit() {
 				problem = "no checkpoint holds what is in .git"
 			}
@@ -47,7 +47,8 @@ func (s *session) expand(a effect.Access) (paths []string, known bool) {
 	names := []string{a.Path}
 	if a.Glob {
 		// In the project, whatever an unknown part could stand for is worth holding. Outside, it could be anything.
-		if start, _, unknown := strings.Cut(a.Path, word.AnyName); unknown && s.store.Name(project.Resolve(filepath.Dir(start))).Outside() {
+		start, _, unknown := strings.Cut(a.Path, word.AnyName)
+		if unknown && s.store.Name(project.Resolve(filepath.Dir(start))).Outside() {
 			return nil, false
 		}
 		matches, err := filepath.Glob(a.Path)

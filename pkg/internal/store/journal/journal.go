@@ -37,6 +37,9 @@ func NewName(start time.Time) Name {
 // ID returns the part of the name that users see.
 func (n Name) ID() string { return string(n[strings.LastIndexByte(string(n), '-')+1:]) }
 
+// Matches reports whether the turn's id starts with what the user typed.
+func (n Name) Matches(id string) bool { return strings.HasPrefix(n.ID(), strings.ToLower(id)) }
+
 // Time returns when the turn began.
 func (n Name) Time() time.Time {
 	micro, _ := strconv.ParseInt(strings.TrimSuffix(string(n), "-"+n.ID()), 10, 64) // Names lists no other
@@ -90,7 +93,7 @@ func (j Journal) Names() ([]Name, error) {
 func (j Journal) Find(id string) (Name, error) {
 	const shortest = 4 // or a file's name could be taken for one
 	names, err := j.Names()
-	names = slices.DeleteFunc(names, func(n Name) bool { return len(id) < shortest || !strings.HasPrefix(n.ID(), strings.ToLower(id)) })
+	names = slices.DeleteFunc(names, func(n Name) bool { return len(id) < shortest || !n.Matches(id) })
 	switch {
 	case err != nil:
 		return "", err

@@ -26,6 +26,11 @@ func (steps Steps) Where(test func(*Step) bool) Steps {
 // Own returns the steps that the turn's calls took.
 func (steps Steps) Own() Steps { return steps.Where(func(s *Step) bool { return s.From.Apart == "" }) }
 
+// Apart returns the other steps.
+func (steps Steps) Apart() Steps {
+	return steps.Where(func(s *Step) bool { return s.From.Apart != "" })
+}
+
 // Standing returns the steps that have not been undone.
 func (steps Steps) Standing() Steps { return steps.Where(func(s *Step) bool { return s.undo == nil }) }
 

@@ -39,7 +39,8 @@ func parse(n Name, data []byte) (*Turn, error) {
 		}
 	}
 	if t.Version > Version {
-		return nil, fmt.Errorf("the turn %s has format %d, and this pmode reads format %d: upgrade pmode", n.ID(), t.Version, Version)
+		return nil, fmt.Errorf("the turn %s has format %d, and this pmode reads format %d: upgrade pmode",
+			n.ID(), t.Version, Version)
 	}
 	return t, nil
 }
@@ -71,13 +72,17 @@ func (t *Turn) add(l line) {
 }
 
 func (t *Turn) addChanges(c *Changes) {
-	for i, file := range c.Files {
-		t.Steps = append(t.Steps, &Step{Change: file, From: c, place: i})
-	}
+	t.addSteps(c)
 	if c.Refs != nil {
 		t.Refs = append(t.Refs, *c)
 	}
 	t.Progress = t.Progress || c.Apart != OtherTime
+}
+
+func (t *Turn) addSteps(c *Changes) {
+	for i, file := range c.Files {
+		t.Steps = append(t.Steps, &Step{Change: file, From: c, place: i})
+	}
 }
 
 func (t *Turn) addRevert(r *Revert) {
@@ -121,9 +126,7 @@ func (t *Turn) redo(r *Revert) {
 			step.undo = nil
 		}
 	}
-	for i, file := range forced.Files {
-		t.Steps = append(t.Steps, &Step{Change: file, From: forced, place: i})
-	}
+	t.addSteps(forced)
 }
 
 // Omitted says, for the user, what the turn's record lacks.

@@ -1,4 +1,4 @@
-package checkpoint
+package gitfile
 
 import (
 	"bytes"
@@ -11,17 +11,15 @@ import (
 	"strings"
 )
 
-// trackedIn returns the files that the repository at root tracks in the given folders, which
-// git ignores. All paths are absolute. It reads git's index itself, since starting git takes
-// as long as a whole checkpoint.
-func trackedIn(root string, folders []string) (files []string) {
+// TrackedIn returns the files that the repository at root tracks below the given folders.
+func TrackedIn(root string, folders []string) (files []string) {
 	wanted := make(map[string]bool, len(folders))
 	for _, folder := range folders {
 		wanted[folder[len(root)+1:]] = true
 	}
-	own, common := gitDirs(root)
+	own, common := Dirs(root)
 	hashSize := sha1.Size
-	if gitSetting(filepath.Join(common, "config"), "objectformat") == "sha256" {
+	if setting(filepath.Join(common, "config"), "objectformat") == "sha256" {
 		hashSize = sha256.Size
 	}
 	entries, _ := os.ReadDir(own) // without a repository nothing is tracked
@@ -29,15 +27,15 @@ func trackedIn(root string, folders []string) (files []string) {
 		if e.Name() != "index" && !strings.HasPrefix(e.Name(), "sharedindex.") {
 			continue
 		}
-		data, _ := readFile(filepath.Join(own, e.Name()), 1<<30)
+		data := read(filepath.Join(own, e.Name()), 1<<30)
 		var dir []byte
 		var inside bool
-		for name := range gitIndexNames(data, hashSize) {
+		for name := range indexNames(data, hashSize) {
 			// The names are sorted, so most share the folder of the one before.
 			if d := name[:bytes.LastIndexByte(name, '/')+1]; !bytes.Equal(d, dir) {
 				dir, inside = append(dir[:0], d...), false
-				for parent := range Path(d).Parents() {
-					inside = inside || wanted[string(parent)]
+				for end, c := range dir {
+					inside = inside || c == '/' && wanted[string(dir[:end])]
 				}
 			}
 			if inside && filepath.IsLocal(string(name)) {
@@ -48,9 +46,9 @@ func trackedIn(root string, folders []string) (files []string) {
 	return files
 }
 
-// gitIndexNames yields the names in an index of version 2 to 4, as gitformat-index(5) describes
+// indexNames yields the names in an index of version 2 to 4, as gitformat-index(5) describes
 // it, until it meets damage. A name is valid only until the next.
-func gitIndexNames(data []byte, hashSize int) iter.Seq[[]byte] {
+func indexNames(data []byte, hashSize int) iter.Seq[[]byte] {
 	const (
 		statSize = 40
 		extended = 0x4000
@@ -71,7 +69,7 @@ func gitIndexNames(data []byte, hashSize int) iter.Seq[[]byte] {
 			}
 			dropped := len(name)
 			if compressed {
-				dropped, start = gitVarint(rest, start)
+				dropped, start = varint(rest, start)
 			}
 			length := bytes.IndexByte(rest[start:], 0)
 			if length < 0 || dropped > len(name) {
@@ -89,8 +87,8 @@ func gitIndexNames(data []byte, hashSize int) iter.Seq[[]byte] {
 	}
 }
 
-// gitVarint reads the number at data[start:], and returns where it ends.
-func gitVarint(data []byte, start int) (n, end int) {
+// varint reads the number at data[start:], and returns where it ends.
+func varint(data []byte, start int) (n, end int) {
 	for end = start; end < len(data) && n < 1<<20; n = (n + 1) << 7 {
 		n |= int(data[end] & 0x7f)
 		if end++; data[end-1]&0x80 == 0 {

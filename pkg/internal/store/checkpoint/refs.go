@@ -1,14 +1,12 @@
 package checkpoint
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -17,7 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/pmode/pmode/pkg/internal/bash/shell"
+	"github.com/pmode/pmode/pkg/internal/store/gitfile"
 )
 
 // refs is what the project's repository holds besides files. It is stored as an object, in JSON.
@@ -91,7 +89,7 @@ func (s *Store) refsStamp() (sum uint64) {
 		}
 		return nil
 	}
-	own, common := gitDirs(s.Root)
+	own, common := gitfile.Dirs(s.Root)
 	for _, path := range []string{
 		own + "/HEAD", own + "/index", own + "/reftable/tables.list",
 		common + "/packed-refs", common + "/logs/refs/stash", common + "/reftable/tables.list", common + "/refs/heads",
@@ -111,7 +109,8 @@ func (s *Store) readRefs(sum Sum) (r refs, err error) {
 
 // git returns a command that only reads the repository, and starts none of the programs that its config names.
 func (s *Store) git(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "-c", "protocol.allow=never"}, args...)...)
+	args = append([]string{"-c", "core.fsmonitor=", "-c", "protocol.allow=never"}, args...)
+	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env = s.Root, []string{
 		"HOME=" + s.Home, "XDG_CONFIG_HOME=" + s.ConfigHome, "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Root),
 		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=",
@@ -131,9 +130,10 @@ func (s *Store) askGit(ctx context.Context) (refs, error) {
 	branches, err = s.git(ctx, "for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", "refs/heads").Output()
 	running.Wait()
 
-	own, _ := gitDirs(s.Root)
+	own, _ := gitfile.Dirs(s.Root)
 	head, _ := readFile(own+"/HEAD", 4096) // git has failed too, then
-	r := refs{Head: strings.TrimPrefix(strings.TrimSpace(string(head)), "ref: "), Branches: map[Path]string{}, Staged: map[Path]string{}}
+	r := refs{Branches: map[Path]string{}, Staged: map[Path]string{}}
+	r.Head = strings.TrimPrefix(strings.TrimSpace(string(head)), "ref: ")
 	for line := range strings.Lines(string(branches)) {
 		commit, name, _ := strings.Cut(strings.TrimSuffix(line[1:], "\n"), " ")
 		if r.Branches[Path(name)] = commit; line[0] == '*' {
@@ -170,6 +170,15 @@ func (r refs) tips() map[string]bool {
 
 const deleted = "000000"
 
+// lines lists objects for git's standard input.
+func lines(objects map[string]bool) string {
+	var b strings.Builder
+	for _, object := range slices.Sorted(maps.Keys(objects)) {
+		b.WriteString(object + "\n")
+	}
+	return b.String()
+}
+
 // pack saves the objects that git may now collect as garbage.
 func (s *Store) pack(ctx context.Context, before, after refs) Sum {
 	lost, kept := before.tips(), after.tips()
@@ -177,7 +186,7 @@ func (s *Store) pack(ctx context.Context, before, after refs) Sum {
 		return Sum{}
 	}
 	cmd := s.git(ctx, "pack-objects", "--quiet", "--revs", "--stdout", "--window=0")
-	cmd.Stdin = strings.NewReader(strings.Join(slices.Concat(slices.Sorted(maps.Keys(lost)), []string{"--not"}, slices.Sorted(maps.Keys(kept))), "\n"))
+	cmd.Stdin = strings.NewReader(lines(lost) + "--not\n" + lines(kept))
 	out, err := cmd.StdoutPipe()
 	if err != nil || cmd.Start() != nil {
 		return Sum{}
@@ -188,75 +197,4 @@ func (s *Store) pack(ctx context.Context, before, after refs) Sum {
 	}
 	sum, _ := s.save(pack, s.MaxSize)
 	return sum
-}
-
-// RefCommands returns the shell commands that take back the changes, as far as that is still to do.
-func (s *Store) RefCommands(ctx context.Context, changes []RefChange) []string {
-	if len(changes) == 0 {
-		return nil
-	}
-	before, errBefore := s.readRefs(changes[0].Before)
-	after, errAfter := s.readRefs(changes[len(changes)-1].After)
-	now, err := s.askGit(ctx)
-	if errors.Join(errBefore, errAfter, err) != nil {
-		return nil
-	}
-	commands := refCommands(before, after, now)
-	check := s.git(ctx, "cat-file", "--batch-check")
-	check.Stdin = strings.NewReader(strings.Join(slices.Collect(maps.Keys(before.tips())), "\n"))
-	if out, _ := check.Output(); len(commands) == 0 || !bytes.Contains(out, []byte(" missing")) {
-		return commands
-	}
-	for _, c := range changes {
-		if _, err := os.Stat(s.object(c.Pack)); err == nil {
-			commands = slices.Insert(commands, 0, "git unpack-objects < "+shell.Quote(s.object(c.Pack)))
-		}
-	}
-	return commands
-}
-
-func refCommands(before, after, now refs) (commands []string) {
-	add := func(args ...string) { commands = append(commands, "git "+shell.Join(args)) }
-	moved := func(was, became, is string) bool { return was != became && was != is }
-
-	for _, name := range slices.Sorted(maps.Keys(before.Branches)) {
-		if commit := before.Branches[name]; moved(commit, after.Branches[name], now.Branches[name]) {
-			add("update-ref", string(name), commit)
-		}
-	}
-	switch {
-	case !moved(before.Head, after.Head, now.Head):
-	case strings.HasPrefix(before.Head, "refs/"):
-		add("symbolic-ref", "HEAD", before.Head)
-	default:
-		add("update-ref", "--no-deref", "HEAD", before.Head)
-	}
-	// The index has to follow HEAD, and loses what is staged in it.
-	reset := before.commit() != "" && moved(before.commit(), after.commit(), now.commit())
-	if reset {
-		add("reset", "--quiet")
-	}
-	for _, name := range slices.Sorted(maps.Keys(before.Staged)) {
-		switch version := before.Staged[name]; {
-		case !reset && !moved(version, after.Staged[name], now.Staged[name]):
-		case strings.HasPrefix(version, deleted):
-			add("update-index", "--force-remove", "--", string(name))
-		default:
-			add("update-index", "--add", "--cacheinfo", version+","+string(name))
-		}
-	}
-	for _, st := range slices.Backward(before.Stashes) {
-		if !slices.Contains(after.Stashes, st) && !slices.Contains(now.Stashes, st) {
-			add("stash", "store", "-m", st.Subject, st.Commit)
-		}
-	}
-	return commands
-}
-
-// commit returns the one that HEAD leads to, or "" on a branch that has none yet.
-func (r refs) commit() string {
-	if strings.HasPrefix(r.Head, "refs/") {
-		return r.Branches[Path(r.Head)]
-	}
-	return r.Head
 }
