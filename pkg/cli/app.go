@@ -2,21 +2,17 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/store/config"
 	"github.com/pmode/pmode/pkg/internal/store/session"
-	"github.com/pmode/pmode/pkg/internal/text"
-	"github.com/pmode/pmode/pkg/internal/ui"
 )
 
 // app is the process's surroundings and the global flags.
@@ -138,81 +134,10 @@ func (a *app) doIn(ctx context.Context, s scope, action agent.Action) error {
 	return a.report(status, func() { a.print("%s", r.Notice) })
 }
 
-// report prints result as JSON if that was asked for, and otherwise calls plain.
-func (a *app) report(result any, plain func()) error {
-	if !a.json {
-		plain()
-		return nil
-	}
-	return writeJSON(a.stdout, result, "  ")
-}
-
-// writeJSON also escapes the control characters that JSON allows as they are.
-func writeJSON(w io.Writer, v any, indent string) error {
-	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", indent)
-	if err := enc.Encode(v); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, text.JSON(b.String()))
-	return err
-}
-
-// print writes a line of results. Like warn, it escapes control characters, so
-// styled text has to go to a.stdout directly.
-func (a *app) print(format string, args ...any) {
-	fmt.Fprintln(a.stdout, text.Block(fmt.Sprintf(format, args...)))
-}
-
-// warn writes a message.
-func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.stderr, text.Block(fmt.Sprintf(format, args...)))
-}
-
-func (a *app) painter() ui.Painter { return ui.NewPainter(a.stdout, a.getenv) }
-
-// terminal returns where to prompt, if a person is reading along.
-func (a *app) terminal() (ui.Terminal, bool) {
-	return ui.Terminal{In: a.stdin, Out: a.stdout}, !a.json && ui.IsTerminal(a.stdin) && ui.IsTerminal(a.stdout)
-}
-
-func menu(choices []agent.Choice) []ui.Option {
-	options := make([]ui.Option, len(choices))
-	for i, c := range choices {
-		options[i] = ui.Option(c)
-	}
-	return options
-}
-
-// readText reads at most limit bytes of a file, or of standard input for "-".
-func (a *app) readText(name string, limit int64) (string, error) {
-	r := a.stdin
-	if name != "-" {
-		f, err := os.Open(a.path(name))
-		if err != nil {
-			return "", err
-		}
-		defer f.Close()
-		r = f
-	}
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), limit))
-	return string(data), err
-}
-
 // path resolves a file argument against -C.
 func (a *app) path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(a.dir, name)
-}
-
-// cancelled makes leaving a prompt a "no" rather than an error.
-func cancelled(err error) error {
-	if errors.Is(err, ui.ErrCancelled) {
-		return exit{exitNo, err}
-	}
-	return err
 }

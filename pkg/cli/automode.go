@@ -38,9 +38,12 @@ reviewer. It works in every mode, and these commands never change the mode.`,
 	view(inspect.Config, "Show the config in force, the log's path and any problems")
 	view(inspect.Defaults, "Show the built-in lists")
 	view(inspect.Denials, "Show the latest blocked calls, with their reasons")
-	add("on", "Turn the guard on", func(ctx context.Context) error { return a.do(ctx, agent.SetGuard(true)) })
-	add("off", "Turn the guard off, for maintenance", func(ctx context.Context) error { return a.do(ctx, agent.SetGuard(false)) })
-	add("reset", "Clear the counters and the denial history", func(ctx context.Context) error { return a.do(ctx, agent.ResetCounters) })
+	action := func(name, short string, do agent.Action) {
+		add(name, short, func(ctx context.Context) error { return a.do(ctx, do) })
+	}
+	action("on", "Turn the guard on", agent.SetGuard(true))
+	action("off", "Turn the guard off, for maintenance", agent.SetGuard(false))
+	action("reset", "Clear the counters and the denial history", agent.ResetCounters)
 	add("reload", "Make running conversations read the config again", a.runReload)
 	cmd.AddCommand(newModelCmd(a))
 	return cmd

@@ -153,7 +153,8 @@ func (a *app) printParts(command string, r readonly.Result) {
 		fmt.Fprintf(a.stdout, "%s  %s\n", p.Paint(style, fmt.Sprintf("%-*s", width, part.Verdict)), before+word+after)
 		if part.Reason != "" && part.Verdict != readonly.ReadOnly {
 			carets := strings.Repeat("^", max(ansi.StringWidth(word), 1))
-			fmt.Fprintf(a.stdout, "%*s%s %s\n", width+2+ansi.StringWidth(before), "", p.Paint(style, carets), text.Line(part.Reason))
+			indent := width + 2 + ansi.StringWidth(before)
+			fmt.Fprintf(a.stdout, "%*s%s %s\n", indent, "", p.Paint(style, carets), text.Line(part.Reason))
 		}
 	}
 }

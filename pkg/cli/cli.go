@@ -14,8 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/sandbox"
 	"github.com/pmode/pmode/pkg/internal/text"
+	"github.com/pmode/pmode/pkg/internal/ui"
 )
 
 //go:generate go test -run TestGeneratedFiles -update
@@ -60,6 +62,9 @@ func Main() int {
 		return 0
 	}
 	e := exit{exitError, err}
+	if errors.Is(err, ui.ErrCancelled) { // to leave a prompt is to say no
+		e.status = exitNo
+	}
 	errors.As(err, &e)
 	if e.err != nil {
 		a.warn("pmode: %s", text.Block(e.err.Error()))
@@ -113,7 +118,8 @@ Exit status: 0 yes or done, 1 no, 2 wrong usage or an error.`,
 		commands []*cobra.Command
 	}{
 		{"Modes and plans:", []*cobra.Command{
-			newModeCmd(a), newDefaultCmd(a), newPlanCmd(a), newAutoCmd(a), newAutoDepthCmd(a), newDoneCmd(a), newStatusCmd(a),
+			newModeCmd(a), newSwitchCmd(a, mode.Default), newPlanCmd(a), newSwitchCmd(a, mode.Auto),
+			newAutoDepthCmd(a), newDoneCmd(a), newStatusCmd(a),
 		}},
 		{"What agents did:", []*cobra.Command{newLogCmd(a), newDiffCmd(a), newUndoCmd(a), newRedoCmd(a)}},
 		{"Judging and running commands:", []*cobra.Command{

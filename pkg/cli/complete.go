@@ -40,7 +40,8 @@ func (a *app) completeConversations(*cobra.Command, []string, string) ([]cobra.C
 	if s, err := a.openSession(); err == nil {
 		if st, err := s.Read(s.ref); err == nil {
 			for _, c := range s.Conversations(s.ref, st) {
-				ids = append(ids, cobra.CompletionWithDesc(text.Line(c.Conversation.ID), c.Conversation.Host+", "+string(c.Mode())))
+				about := c.Conversation.Host + ", " + string(c.Mode())
+				ids = append(ids, cobra.CompletionWithDesc(text.Line(c.Conversation.ID), about))
 			}
 		}
 	}

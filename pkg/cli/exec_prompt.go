@@ -32,7 +32,8 @@ func admit(ctx context.Context, s scope, from agent.Sender, e agent.Call) agent.
 	}
 	ui.DiscardTypeahead()
 	choice, err := ui.Terminal{In: tty, Out: tty}.Permit(ctx, ui.Request{
-		Question: "Run this command?", Subject: e.Command, Reason: r.Reason, Options: menu(r.Choices), Refusal: agent.ChoiceBlock,
+		Question: "Run this command?", Subject: e.Command, Reason: r.Reason,
+		Options: menu(r.Choices), Refusal: agent.ChoiceBlock,
 	})
 	if errors.Is(err, ui.ErrInterrupted) {
 		ui.Interrupt() // while this job still has the turn, so that no other starts to ask

@@ -124,7 +124,8 @@ func (a *app) describedCall(s scope, tool, arg string) (c call.Call, err error) 
 func (a *app) printExplanation(e explanation) {
 	p := a.painter()
 	styles := map[gate.Outcome]ui.Style{gate.Allow: ui.Green, gate.Ask: ui.Yellow, gate.Block: ui.Red, "": ui.Faint}
-	fmt.Fprintf(a.stdout, "%s (%s) in %s mode: %s\n", p.Paint(styles[e.Outcome], string(e.Outcome)), e.Kind, e.Mode, text.Line(e.Reason))
+	outcome := p.Paint(styles[e.Outcome], string(e.Outcome))
+	fmt.Fprintf(a.stdout, "%s (%s) in %s mode: %s\n", outcome, e.Kind, e.Mode, text.Line(e.Reason))
 	if e.Rule != "" {
 		a.print("rule: %s, from %s", text.Line(e.Rule), text.Line(cmp.Or(e.Source, "the built-in list")))
 	}

@@ -91,7 +91,7 @@ func refused(err error) error {
 	if refusal || errors.Is(err, history.ErrNothing) || errors.Is(err, history.ErrNoUndo) {
 		return exit{exitNo, err}
 	}
-	return cancelled(err)
+	return err
 }
 
 // completeTurns completes the id of a turn and, after its dot, of a call. For a command that

@@ -21,7 +21,10 @@ Model Context Protocol. "pmode install" registers this server.`,
 			if err != nil {
 				return err
 			}
-			return mcp.Server{Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion()}.Run(cmd.Context())
+			server := mcp.Server{
+				Supervisor: s.Supervisor, Dir: s.dir, Conversation: s.ref.Conversation, Version: buildVersion(),
+			}
+			return server.Run(cmd.Context())
 		},
 	}
 }

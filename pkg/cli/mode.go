@@ -56,10 +56,6 @@ With no argument, a terminal gets a selector and anything else the mode's name.
 	return cmd
 }
 
-func newDefaultCmd(a *app) *cobra.Command { return newSwitchCmd(a, mode.Default) }
-
-func newAutoCmd(a *app) *cobra.Command { return newSwitchCmd(a, mode.Auto) }
-
 func newSwitchCmd(a *app, m mode.Mode) *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
@@ -99,7 +95,7 @@ func (a *app) runMode(ctx context.Context, opts modeOptions) error {
 	}
 	name, err := terminal.Select(ctx, "Permission mode", "", menu(agent.ModeChoices()), string(st.Mode()))
 	if err != nil {
-		return cancelled(err)
+		return err
 	}
 	return a.switchMode(ctx, name, opts.all)
 }

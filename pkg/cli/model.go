@@ -43,7 +43,7 @@ func (a *app) runModel(ctx context.Context, name string) error {
 	}
 	if terminal, ok := a.terminal(); ok && name == "" {
 		if name, err = askModel(ctx, terminal, st.Config.Reviewer().Model); err != nil {
-			return cancelled(err)
+			return err
 		}
 	}
 	hosts := s.Lenders(st.Root)
@@ -72,8 +72,9 @@ func (a *app) runModel(ctx context.Context, name string) error {
 }
 
 // saveModel makes a model the reviewer of every conversation, and returns the state that results.
-func (s scope) saveModel(ctx context.Context, name string, hosts []reviewer.Host) (saved *session.State, r agent.Reply, err error) {
-	r, err = s.Do(ctx, s.ref, func(st *session.State, r *agent.Reply) error {
+func (s scope) saveModel(ctx context.Context, name string, hosts []reviewer.Host) (*session.State, agent.Reply, error) {
+	var saved *session.State
+	r, err := s.Do(ctx, s.ref, func(st *session.State, r *agent.Reply) error {
 		saved = st
 		return s.SetModel(name, hosts)(st, r)
 	})
@@ -90,7 +91,8 @@ func askModel(ctx context.Context, terminal ui.Terminal, current string) (string
 	}
 	options = append(options, ui.Option{Value: "off", Label: "no reviewer"})
 	was, id, _ := strings.Cut(current, "/")
-	provider, err := terminal.Select(ctx, "Reviewer's provider", "Your prompts and the agent's tool calls are sent to it.", options, was)
+	const detail = "Your prompts and the agent's tool calls are sent to it."
+	provider, err := terminal.Select(ctx, "Reviewer's provider", detail, options, was)
 	if err != nil || provider == "off" {
 		return provider, err
 	}

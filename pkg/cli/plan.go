@@ -59,9 +59,10 @@ one unfinished plan in the session; if there are several, they list them.`
 		Args:    argCount(0, 0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runPlanReview(cmd.Context()) },
 	}, &cobra.Command{
-		Use:               "refine [FEEDBACK|-]",
-		Short:             "Go back to plan mode, and print the text that asks for a better plan",
-		Long:              "Go back to plan mode, and print the text that asks for a better plan.\nWith no argument, the feedback is written in $VISUAL or $EDITOR.",
+		Use:   "refine [FEEDBACK|-]",
+		Short: "Go back to plan mode, and print the text that asks for a better plan",
+		Long: `Go back to plan mode, and print the text that asks for a better plan.
+With no argument, the feedback is written in $VISUAL or $EDITOR.`,
 		Example:           "  pmode plan refine 'keep the old flag as an alias'",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.runPlanRefine(cmd.Context(), args) },
@@ -148,7 +149,8 @@ func (a *app) runPlanShow() error {
 			return
 		}
 		done, total := p.Progress()
-		a.print("%s\n%d of %s done; the plan is %s.", strings.Join(p.Checklist(), "\n"), done, text.Count(total, "step"), p.Status)
+		a.print("%s", strings.Join(p.Checklist(), "\n"))
+		a.print("%d of %s done; the plan is %s.", done, text.Count(total, "step"), p.Status)
 	})
 }
 
@@ -162,7 +164,8 @@ func (a *app) runPlanImport(ctx context.Context, file string) error {
 	}
 	steps := plan.Extract(markdown)
 	if len(steps) == 0 {
-		return exit{exitNo, fmt.Errorf(`no plan found, so nothing changed: write the steps as a numbered list under a line "Plan:", in at most %d lines`, plan.MaxLines)}
+		return exit{exitNo, fmt.Errorf(`no plan found, so nothing changed: `+
+			`write the steps as a numbered list under a line "Plan:", in at most %d lines`, plan.MaxLines)}
 	}
 	s, err := a.open()
 	if err != nil {

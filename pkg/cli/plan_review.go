@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/agent"
@@ -21,15 +22,16 @@ func (a *app) runPlanReview(ctx context.Context) error {
 	}
 	terminal, ok := a.terminal()
 	if !ok {
-		return errors.New("reviewing needs a terminal: use `pmode plan show`, then `pmode plan execute` or `pmode plan refine FEEDBACK`")
+		return errors.New("reviewing needs a terminal: " +
+			"use `pmode plan show`, then `pmode plan execute` or `pmode plan refine FEEDBACK`")
 	}
 	a.print("%s\n", strings.Join(p.Checklist(), "\n"))
 	choice, err := terminal.Select(ctx, "What next?", "", menu(agent.PlanChoices()), control.Execute)
 	if err != nil {
-		return cancelled(err)
+		return err
 	}
 	// The agent may have revised the plan while the menu was open.
-	if _, now, err := a.readPlan(); err != nil || strings.Join(now.Checklist(), "") != strings.Join(p.Checklist(), "") {
+	if _, now, err := a.readPlan(); err != nil || !slices.Equal(now.Steps, p.Steps) {
 		return errors.New("the plan changed while it was being reviewed: review it again")
 	}
 	switch choice {

@@ -53,7 +53,8 @@ func (a *app) runReplay(ctx context.Context, opts replayOptions, files []string)
 	case opts.all && len(files) > 0:
 		return errors.New("--all finds the transcripts itself: give it or files, not both")
 	case opts.suggest && !interactive:
-		return errors.New("--suggest needs a terminal: without one, pass a rule that `pmode replay` lists to `pmode rules add allow`")
+		return errors.New("--suggest needs a terminal: without one, " +
+			"pass a rule that `pmode replay` lists to `pmode rules add allow`")
 	}
 	s, g, err := a.gate(opts.mode)
 	if err != nil {
@@ -137,7 +138,7 @@ func (a *app) offerRules(ctx context.Context, s scope, terminal ui.Terminal, sug
 		options = append(options, ui.Option{Value: suggestion.Rule, Label: suggestion.Rule + "  " + savings(suggestion)})
 	}
 	a.print("")
-	chosen, err := terminal.SelectMany(ctx, "Allow these without asking, in this project?", options)
+	chosen, err := terminal.Pick(ctx, "Allow these without asking, in this project?", options, nil)
 	if err != nil {
 		return err
 	}

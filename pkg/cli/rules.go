@@ -147,7 +147,8 @@ func (a *app) runRulesRemove(ctx context.Context, scopes []config.Scope, list st
 	var missing []error
 	for _, rule := range raw {
 		if !slices.ContainsFunc(edits, func(e editedRule) bool { return e.Rule == rule }) {
-			missing = append(missing, fmt.Errorf("found no %s rule %q to remove: `pmode rules list` shows each rule and its file", list, rule))
+			missing = append(missing, fmt.Errorf("found no %s rule %q to remove: "+
+				"`pmode rules list` shows each rule and its file", list, rule))
 		}
 	}
 	err = a.report(edits, func() {
@@ -163,7 +164,9 @@ func (a *app) runRulesRemove(ctx context.Context, scopes []config.Scope, list st
 
 type ruleEditor func(l config.Loader, scope config.Scope, list, rule string) (config.Edit, error)
 
-func (a *app) editRules(ctx context.Context, edit ruleEditor, scopes []config.Scope, list string, raw []string) ([]editedRule, error) {
+func (a *app) editRules(
+	ctx context.Context, edit ruleEditor, scopes []config.Scope, list string, raw []string,
+) ([]editedRule, error) {
 	s, err := a.open()
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func (a *app) trust(ctx context.Context, loader config.Loader, files []config.Un
 	if terminal, ok := a.terminal(); ok && !yes {
 		agreed, err := terminal.Confirm(ctx, "Trust these settings?")
 		if err != nil || !agreed {
-			return cancelled(cmp.Or(err, ui.ErrCancelled))
+			return cmp.Or(err, ui.ErrCancelled)
 		}
 	}
 	for _, f := range files {

@@ -116,7 +116,8 @@ func (r tryReport) hints(program string) (lines []string) {
 		}
 	}
 	if len(hidden) > 0 {
-		lines = append(lines, "pmode try: these may hold secrets, and were empty inside: "+text.Line(text.Cut(strings.Join(hidden, ", "), 200)))
+		names := text.Line(text.Cut(strings.Join(hidden, ", "), 200))
+		lines = append(lines, "pmode try: these may hold secrets, and were empty inside: "+names)
 	}
 	return lines
 }
@@ -124,15 +125,20 @@ func (r tryReport) hints(program string) (lines []string) {
 func hint(o sandbox.Obstacle) string {
 	switch o {
 	case sandbox.NoNetwork:
-		return "the command tried to use the network, and there is none inside. What it downloads has to be fetched outside first."
+		return "the command tried to use the network, and there is none inside. " +
+			"What it downloads has to be fetched outside first."
 	case sandbox.NoServer:
-		return "a connection to localhost was refused. Servers that run outside cannot be reached; start one in the same command."
+		return "a connection to localhost was refused. " +
+			"Servers that run outside cannot be reached; start one in the same command."
 	case sandbox.NoSpace:
-		return "the command ran out of space, since all that it writes is kept in memory. --space SIZE gives it more."
+		return "the command ran out of space, since all that it writes is kept in memory. " +
+			"--space SIZE gives it more."
 	case sandbox.NoRename:
-		return "inside, a folder that existed before cannot be renamed, nor a file be linked into or out of the project. mv and cp work."
+		return "inside, a folder that existed before cannot be renamed, " +
+			"nor a file be linked into or out of the project. mv and cp work."
 	case sandbox.NoRemove:
-		return "before Linux 6.6, a folder that existed before cannot be removed inside, nor a new one take a deleted file's place."
+		return "before Linux 6.6, a folder that existed before cannot be removed inside, " +
+			"nor a new one take a deleted file's place."
 	case sandbox.ForeignOwner:
 		return "inside, a file cannot be written if it, or a folder above it, has another owner or group than yours."
 	}

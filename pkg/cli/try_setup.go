@@ -37,7 +37,9 @@ func (a *app) trySpec(o tryOptions) (sandbox.Spec, error) {
 		}
 	}
 	// What is typed while the command runs stays with the user's shell.
-	if null, _ := os.Open(os.DevNull); !ui.IsTerminal(a.stdin) && !sameFile(a.stdin, null) {
+	null, _ := os.Open(os.DevNull) // a nil file is the same as no other
+	defer null.Close()
+	if !ui.IsTerminal(a.stdin) && !sameFile(a.stdin, null) {
 		spec.Stdin = a.stdin
 	}
 	return spec, nil

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,7 +70,8 @@ func (t mountTable) aliases(path string) (names []string) {
 		if m == home || m.Major != home.Major || m.Minor != home.Minor {
 			continue
 		}
-		if name := filepath.Join(m.Mountpoint, strings.TrimPrefix(inner, m.Root)); within(m.Root, inner) && t.holding(name) == m {
+		name := filepath.Join(m.Mountpoint, strings.TrimPrefix(inner, m.Root))
+		if within(m.Root, inner) && t.holding(name) == m {
 			names = append(names, name)
 		} else if within(inner, m.Root) {
 			names = append(names, m.Mountpoint)
@@ -82,4 +84,17 @@ func (t mountTable) aliases(path string) (names []string) {
 func within(dir, path string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
+}
+
+// mount makes a new file system, on which devices do not work unless it is for terminals.
+func mount(kind, target string, flags uintptr, options string) error {
+	if kind != "devpts" {
+		flags |= unix.MS_NODEV
+	}
+	return os.NewSyscallError("mount "+kind, unix.Mount(kind, target, kind, flags|unix.MS_NOSUID, options))
+}
+
+// bind shows source at target too, read-only if source is.
+func bind(source, target string) error {
+	return os.NewSyscallError("bind", unix.Mount(source, target, "", unix.MS_BIND, ""))
 }

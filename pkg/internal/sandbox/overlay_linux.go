@@ -3,13 +3,10 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,10 +18,6 @@ const (
 	newRoot     = storeDir + "/root"
 	skeletonDir = storeDir + "/skeleton"
 )
-
-// maxCopy is the size up to which a file of the skeleton is a copy. A larger one is bound
-// read-only, which shares its locks with the machine.
-const maxCopy = 1 << 20
 
 // tree rebuilds the machine's files from overlays. Unlike a read-only mount, an overlay
 // shows inodes of its own, so sockets, FIFOs and locks lead nowhere.
@@ -87,80 +80,6 @@ func (t *tree) mountStore() (err error) {
 	return err
 }
 
-// recreate copies one folder into the skeleton. The root's name is "".
-func (t *tree) recreate(dir string, mode fs.FileMode) error {
-	if err := mkdir(skeletonDir+dir, mode); err != nil {
-		return err
-	}
-	for _, name := range t.list(dir) {
-		if err := t.recreateEntry(dir + "/" + name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// list returns the names in a folder. Where it cannot be read, they are those that lead to
-// a mount or to the project.
-func (t *tree) list(dir string) []string {
-	if !t.mounts.isKernel(dir + "/") {
-		if entries, err := os.ReadDir(dir + "/"); err == nil {
-			names := make([]string, len(entries))
-			for i, e := range entries {
-				names[i] = e.Name()
-			}
-			return names
-		}
-	}
-	names := t.branches[dir]
-	if rest, ok := strings.CutPrefix(string(t.Project), dir+"/"); ok && !t.mounts.isKernel(dir+"/") {
-		if name, _, _ := strings.Cut(rest, "/"); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (t *tree) recreateEntry(path string) error {
-	if slices.Contains(kernelFolders(), path) {
-		t.unseen = append(t.unseen, path)
-		return os.Mkdir(skeletonDir+path, 0o755)
-	}
-	info, err := os.Lstat(path)
-	switch {
-	case err != nil: // it is gone, or out of this user's reach
-	case info.IsDir() && t.branches[path] != nil:
-		return t.recreate(path, info.Mode())
-	case t.mounts.isKernel(path):
-	case info.IsDir():
-		t.leaves = append(t.leaves, path)
-		return mkdir(skeletonDir+path, info.Mode())
-	case info.Mode().Type() == fs.ModeSymlink:
-		if target, err := os.Readlink(path); err == nil {
-			return os.Symlink(target, skeletonDir+path)
-		}
-	case info.Mode().IsRegular() && info.Size() > maxCopy:
-		t.bound = append(t.bound, path)
-		return os.WriteFile(skeletonDir+path, nil, 0o400)
-	case info.Mode().IsRegular():
-		if r, err := openRegular(path); err == nil {
-			defer r.Close()
-			return copyFile(skeletonDir+path, r, info)
-		}
-	}
-	t.unseen = append(t.unseen, path)
-	return nil
-}
-
-func copyFile(path string, from io.Reader, info fs.FileInfo) error {
-	w, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(w, from)
-	return errors.Join(err, w.Chmod(info.Mode().Perm()), w.Close(), os.Chtimes(path, time.Time{}, info.ModTime()))
-}
-
 // cover puts an overlay on a leaf, and further ones on the folders in it that must be
 // writable. A leaf that overlayfs refuses stays empty, unless the project needs it.
 func (t *tree) cover(leaf string) error {
@@ -201,7 +120,8 @@ func (t *tree) addLayer(lower, dir string) error {
 	work := upper + ".work"
 	err = errors.Join(mkdir(upper, info.Mode()), os.Mkdir(work, 0o700))
 	if err == nil {
-		err = mount("overlay", newRoot+dir, 0, fmt.Sprintf("userxattr,lowerdir=%s,upperdir=%s,workdir=%s", pathOf(f), upper, work))
+		options := fmt.Sprintf("userxattr,lowerdir=%s,upperdir=%s,workdir=%s", pathOf(f), upper, work)
+		err = mount("overlay", newRoot+dir, 0, options)
 	}
 	if err != nil {
 		return errors.Join(fmt.Errorf("%s: %w", dir, err), os.RemoveAll(upper), os.RemoveAll(work))
@@ -218,17 +138,4 @@ func mkdir(path string, mode fs.FileMode) error {
 		return err
 	}
 	return os.Chmod(path, mode&(fs.ModePerm|fs.ModeSticky))
-}
-
-// mount makes a new file system, on which devices do not work unless it is for terminals.
-func mount(kind, target string, flags uintptr, options string) error {
-	if kind != "devpts" {
-		flags |= unix.MS_NODEV
-	}
-	return os.NewSyscallError("mount "+kind, unix.Mount(kind, target, kind, flags|unix.MS_NOSUID, options))
-}
-
-// bind shows source at target too, read-only if source is.
-func bind(source, target string) error {
-	return os.NewSyscallError("bind", unix.Mount(source, target, "", unix.MS_BIND, ""))
 }

@@ -27,6 +27,8 @@ func filter(arch uint32) program {
 	const x32 = 0x40000000 // amd64 has a second set of numbers, from here on
 	allow := ret(unix.SECCOMP_RET_ALLOW)
 	noUserNamespace := slices.Concat(load(offsetArg0), when(unix.BPF_JSET, unix.CLONE_NEWUSER, refuse(unix.EPERM)), allow)
+	noTyping := slices.Concat(load(offsetArg1), oneOf(refuse(unix.EPERM), unix.TIOCSTI, unix.TIOCLINUX), allow)
+	ownFamilies := oneOf(allow, unix.AF_UNIX, unix.AF_INET, unix.AF_INET6, unix.AF_NETLINK)
 	return slices.Concat(
 		load(offsetArch), unless(arch, ret(unix.SECCOMP_RET_KILL_PROCESS)),
 		load(offsetNumber), when(unix.BPF_JGE, x32, refuse(unix.ENOSYS)),
@@ -40,12 +42,10 @@ func filter(arch uint32) program {
 		// A new user namespace would bring capabilities back. A filter cannot read clone3's flags.
 		oneOf(noUserNamespace, unix.SYS_CLONE, unix.SYS_UNSHARE),
 		oneOf(refuse(unix.ENOSYS), unix.SYS_CLONE3),
-		// These type into a terminal.
-		oneOf(slices.Concat(load(offsetArg1), oneOf(refuse(unix.EPERM), unix.TIOCSTI, unix.TIOCLINUX), allow), unix.SYS_IOCTL),
+		// Two requests type into a terminal.
+		oneOf(noTyping, unix.SYS_IOCTL),
 		// Other families, such as vsock, pass through a network namespace.
-		oneOf(slices.Concat(
-			load(offsetArg0), oneOf(allow, unix.AF_UNIX, unix.AF_INET, unix.AF_INET6, unix.AF_NETLINK), refuse(unix.EAFNOSUPPORT),
-		), unix.SYS_SOCKET, unix.SYS_SOCKETPAIR),
+		oneOf(slices.Concat(load(offsetArg0), ownFamilies, refuse(unix.EAFNOSUPPORT)), unix.SYS_SOCKET, unix.SYS_SOCKETPAIR),
 
 		allow,
 	)
@@ -64,7 +64,8 @@ func filterSystemCalls() error {
 	header := unix.SockFprog{Len: uint16(len(p)), Filter: &p[0]}
 	// Without this flag, kernels before 5.16 turn off speculative stores, which slows the command down.
 	const flags = unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&header))); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&header)))
+	if errno != 0 {
 		return errno
 	}
 	return nil

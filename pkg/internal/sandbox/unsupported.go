@@ -6,7 +6,10 @@ type layers struct{}
 
 // Run returns an [*Error], since this system cannot confine a command.
 func Run(Spec) (*Result, error) {
-	return nil, &Error{Reason: "only Linux has the namespaces and overlays that this needs", Remedy: "use a Linux virtual machine"}
+	return nil, &Error{
+		Reason: "only Linux has the namespaces and overlays that this needs",
+		Remedy: "use a Linux virtual machine",
+	}
 }
 
 // Changes returns nothing, since nothing can run.

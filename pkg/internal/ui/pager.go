@@ -11,7 +11,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/mattn/go-shellwords"
-	"golang.org/x/term"
 )
 
 // Page writes text to out, through the user's pager if that is a terminal which it would overflow.
@@ -32,20 +31,6 @@ func Page(ctx context.Context, out io.Writer, getenv func(string) string, text [
 	}
 	_, err := out.Write(text)
 	return err
-}
-
-// size returns the columns and rows of a terminal, or zeros.
-func size(stream any) (width, height int) {
-	if f, ok := stream.(*os.File); ok {
-		width, height, _ = term.GetSize(int(f.Fd())) // it fails for all but a terminal
-	}
-	return max(width, 0), max(height, 0)
-}
-
-// Width returns the columns of a terminal, or zero.
-func Width(out io.Writer) int {
-	width, _ := size(out)
-	return width
 }
 
 func fits(out io.Writer, text []byte) bool {

@@ -3,11 +3,9 @@ package ui
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
 
 	"github.com/pmode/pmode/pkg/internal/text"
 )
@@ -44,12 +42,8 @@ func (t Terminal) fits(r Request) bool {
 		spare   = 4 // its blank lines and its help, and one more for where it wraps otherwise
 		tabStop = 8
 	)
-	out, ok := t.Out.(*os.File)
-	if !ok || isDumb() {
-		return false
-	}
-	width, height, err := term.GetSize(int(out.Fd()))
-	if err != nil || width <= margin {
+	width, height := size(t.Out)
+	if width <= margin || isDumb() {
 		return false
 	}
 	all := r.Question + "\n" + r.Subject + "\n\n" + r.Reason

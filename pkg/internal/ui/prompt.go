@@ -39,17 +39,6 @@ func (t Terminal) Select(ctx context.Context, title, detail string, options []Op
 	return current, err
 }
 
-// SelectMany asks for any number of options.
-func (t Terminal) SelectMany(ctx context.Context, title string, options []Option) ([]string, error) {
-	var chosen []string
-	err := t.run(ctx, huh.NewMultiSelect[string]().
-		Title(text.Line(title)).
-		Options(huhOptions(options)...).
-		Height(len(options)+1).
-		Value(&chosen))
-	return chosen, err
-}
-
 // Confirm asks a question whose answer is no unless the user says otherwise.
 func (t Terminal) Confirm(ctx context.Context, question string) (bool, error) {
 	var yes bool
@@ -101,3 +90,15 @@ func (t Terminal) run(ctx context.Context, field huh.Field) error {
 
 // isDumb reports whether forms fall back to numbered lists, which have no descriptions.
 func isDumb() bool { return os.Getenv("TERM") == "dumb" }
+
+// Pick lets the user change which of the options are chosen, in a list that scrolls.
+func (t Terminal) Pick(ctx context.Context, title string, options []Option, chosen []string) ([]string, error) {
+	const frame = 4 // rows for the title and the keys
+	_, rows := size(t.Out)
+	err := t.run(ctx, huh.NewMultiSelect[string]().
+		Title(text.Line(title)).
+		Options(huhOptions(options)...).
+		Height(min(len(options), max(rows-2*frame, frame))+1).
+		Value(&chosen))
+	return chosen, err
+}

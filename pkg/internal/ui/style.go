@@ -2,12 +2,6 @@
 // the user's editor.
 package ui
 
-import (
-	"os"
-
-	"golang.org/x/term"
-)
-
 // Style is a way to show text, as the parameters of an SGR sequence.
 type Style string
 
@@ -35,10 +29,4 @@ func (p Painter) Paint(style Style, s string) string {
 		return s
 	}
 	return "\x1b[" + string(style) + "m" + s + "\x1b[0m"
-}
-
-// IsTerminal reports whether stream is a terminal.
-func IsTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
 }

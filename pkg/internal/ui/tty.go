@@ -2,10 +2,12 @@ package ui
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
 // OpenTTY returns the controlling terminal, which works even when the standard
@@ -55,4 +57,24 @@ func TakeTurn(dir string) (*os.File, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+// size returns the columns and rows of a terminal, or zeros.
+func size(stream any) (width, height int) {
+	if f, ok := stream.(*os.File); ok {
+		width, height, _ = term.GetSize(int(f.Fd())) // it fails for all but a terminal
+	}
+	return max(width, 0), max(height, 0)
+}
+
+// Width returns the columns of a terminal, or zero.
+func Width(out io.Writer) int {
+	width, _ := size(out)
+	return width
+}
+
+// IsTerminal reports whether stream is a terminal.
+func IsTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }

@@ -193,3 +193,9 @@ func leadsToDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
+
+// IsGenerated reports whether a folder is git's, or is filled by a package manager or a
+// build. Has says whether the folder holds a file of some name.
+func IsGenerated(name string, has func(string) bool) bool {
+	return name == ".git" || name == "node_modules" || name == "__pycache__" || has("CACHEDIR.TAG") || has("pyvenv.cfg")
+}

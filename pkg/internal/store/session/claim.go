@@ -42,7 +42,8 @@ func (s Store) Claim(key string) (string, error) {
 			for _, path := range offers {
 				_ = remove(path) // what is left expires
 			}
-			return "", errors.New("two conversations made this call at the same moment, so pmode cannot tell which this is: call it again")
+			return "", errors.New("two conversations made this call at the same moment, " +
+				"so pmode cannot tell which this is: call it again")
 		}
 		conversation = string(id)
 	}

@@ -103,11 +103,13 @@ func isCommandLine(arg string) bool {
 	const idLength, digits = 7, "0123456789"
 	ids := 0
 	for word := range strings.FieldsSeq(arg) {
-		switch id, call, _ := strings.Cut(word, "."); {
+		id, call, _ := strings.Cut(word, ".")
+		isID := len(id) == idLength && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz"+digits) == ""
+		switch {
 		case word == "--":
 			return ids <= 1 && !strings.Contains(arg, "\n")
 		case len(word) > 1 && word[0] == '-' || strings.Trim(word, digits) == "":
-		case len(id) == idLength && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz"+digits) == "" && strings.Trim(call, digits) == "":
+		case isID && strings.Trim(call, digits) == "":
 			ids++
 		default:
 			return false

@@ -33,7 +33,8 @@ var (
 	tableRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\| *(\d{1,4})\.? *\|(.*)`) })
 	// A code span, which is kept, or bold text, but not a glob or **kwargs.
 	boldText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("`[^`]*`|" + `\B\*\*((?:` + "`[^`]*`" + `|[^\s*/])(?:(?:` + "`[^`]*`" + `|[^*])*[^\s*/])?)\*\*`)
+		const code = "`[^`]*`"
+		return regexp.MustCompile(code + `|\B\*\*((?:` + code + `|[^\s*/])(?:(?:` + code + `|[^*])*[^\s*/])?)\*\*`)
 	})
 )
 

@@ -14,8 +14,8 @@ const (
 	plans      prose.Vocabulary = `plan, roadmap, rencana, rencananya`
 	procedures                  = plans + `, steps, tasks, todo, phases, order, sequence, langkah, langkah-langkah, tahapan`
 	approaches prose.Vocabulary = `approach, solution, strategy`
-	work                        = approaches + `, changes, change, implementation, fix, fixes, edit, edits, modifications, work,
-		perubahan, implementasi, perbaikan`
+	work                        = approaches + `, changes, change, implementation, fix, fixes, edit, edits, modifications,
+		work, perubahan, implementasi, perbaikan`
 
 	contexts prose.Vocabulary = `context, background, goal, goals, objective, motivation, konteks, tujuan`
 	openings                  = contexts + `, overview, summary, introduction, problem`

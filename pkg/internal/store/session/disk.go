@@ -1,0 +1,59 @@
+package session
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// replace changes a file at one stroke, for readers and across a kill.
+func replace(path string, data []byte) error { return replaceBy(os.WriteFile, path, data) }
+
+// replaceBy uses a fixed temporary name, so that killed writers leave no litter.
+func replaceBy(write func(string, []byte, fs.FileMode) error, path string, data []byte) error {
+	temp := filepath.Join(filepath.Dir(path), ".saving")
+	if err := write(temp, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+func writeFlushed(path string, data []byte, perm fs.FileMode) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, perm)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Sync(), f.Close())
+}
+
+func remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// link makes path, in one of the store's top folders, lead to a folder in another.
+func link(path, folder string) error {
+	target, err := filepath.Rel(filepath.Dir(path), folder)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	return renameio.Symlink(target, path)
+}
+
+// linkedKey returns the name of the folder that a link leads to, or "" if there is no link.
+func linkedKey(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return ""
+	}
+	return filepath.Base(target)
+}
