@@ -94,6 +94,7 @@ func SetGuard(on bool) Action {
 			r.say("The guard is on.")
 		} else {
 			r.say("The guard is off: no deny or ask rules, hard-deny checks, path checks or reviewer.")
+			r.say("Nothing asks before what cannot be undone.")
 			r.say("The mode is unchanged: %s.", st.Mode())
 		}
 		return nil

@@ -91,11 +91,12 @@ func advice(st *session.State, d gate.Decision) string {
 func approvalAdvice(st *session.State, d gate.Decision, id string) string {
 	s := fmt.Sprintf("It needs approval, and nobody can be asked here. `pmode approve %s` lets it pass once", id)
 	if st.Conversation != nil {
-		s = fmt.Sprintf("It needs approval, and pmode cannot ask here. "+
-			"Stop, and ask the user to send or run `pmode approve %s`; then repeat the same call", id)
-	}
-	if st.Conversation != nil && st.Mode() == mode.Auto {
-		s += ". If other work does not depend on it, do that first"
+		next := "Stop, and ask"
+		if st.Mode() == mode.Auto || d.Kind == gate.KindIrreversible {
+			next = "Do not try another way to the same end. Go on with any work that does not depend on it; then stop, and ask"
+		}
+		s = fmt.Sprintf("It needs approval, and pmode cannot ask here. %s the user to send or run `pmode approve %s`; "+
+			"then repeat the same call", next, id)
 	}
 	if d.Kind == gate.KindDefault {
 		return s + ". For unattended runs, set PMODE_MODE=auto."

@@ -8,17 +8,19 @@ import (
 	"time"
 
 	"github.com/pmode/pmode/pkg/internal/agent/reviewer"
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+	"github.com/pmode/pmode/pkg/internal/policy/irreversible"
 	"github.com/pmode/pmode/pkg/internal/sandbox"
 	"github.com/pmode/pmode/pkg/internal/store/history"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 )
 
-// Gate returns the gate for a state. It sends nothing anywhere: a call that the
-// reviewer would judge comes out as an ask.
+// Gate returns the gate for a state. It sends nothing anywhere and takes no checkpoint:
+// a call that the reviewer would judge comes out as an ask.
 func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 	g := &gate.Gate{
 		Policy:   st.Config.Policy(s.credentials()...),
@@ -29,6 +31,10 @@ func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 		Home:     s.Home,
 		Resolve:  project.Resolve,
 		IsDir:    isDir,
+		Git:      irreversible.Git{Branches: project.Branches, Unpushed: project.Unpushed},
+		Uncovered: func(_, destroys []effect.Access) string {
+			return s.History(st).Uncovered(context.Background(), destroys) // it has a time limit of its own
+		},
 		Files: harddeny.Files{
 			Binaries: []string{s.Binary},
 			State:    s.Store.Dir,
@@ -58,8 +64,8 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func unreviewed(reason string) func(call.Call) gate.Decision {
-	return func(call.Call) gate.Decision {
+func unreviewed(reason string) func(call.Call, string) gate.Decision {
+	return func(call.Call, string) gate.Decision {
 		return gate.Decision{Outcome: gate.Ask, Kind: gate.KindReviewer, Reason: reason}
 	}
 }
@@ -117,7 +123,12 @@ func (e Call) handle(ctx context.Context, v visit) (Reply, error) {
 // decide asks the gate. After an answer, the reviewer is not consulted again.
 func (j *judgement) decide(ctx context.Context, st *session.State, answer *Answer, broken error) gate.Decision {
 	g := j.Gate(st)
-	g.AskBeforeLoosening = j.from.Conversation == ""
+	g.Uncovered = func(touches, destroys []effect.Access) string { return j.checkpoint(ctx, touches, destroys) }
+	if j.from.Conversation == "" {
+		// A person wrote the Makefile, and means its recipes unless the config says to ask.
+		g.AskBeforeLoosening, g.Irreversible = true, st.Config.Irreversible.Listed
+		g.Uncovered = func(_, _ []effect.Access) string { return "checkpoints are taken for agents alone" }
+	}
 	if broken != nil {
 		g.Broken = broken.Error()
 	}
@@ -126,11 +137,11 @@ func (j *judgement) decide(ctx context.Context, st *session.State, answer *Answe
 	case answer != nil:
 		g.Review = unreviewed(answer.Reason)
 	default:
-		g.Review = func(c call.Call) gate.Decision {
+		g.Review = func(c call.Call, loss string) gate.Decision {
 			if sandbox.Inside() { // a Makefile's recipe, where no model can be reached
 				return gate.Decision{Outcome: gate.Allow, Kind: gate.KindAuto, Reason: "nothing lasts inside `pmode try`"}
 			}
-			j.review = j.consult(ctx, c)
+			j.review = j.consult(ctx, c, loss)
 			return j.review.Decision
 		}
 	}

@@ -31,12 +31,6 @@ func (s *Supervisor) History(st *session.State) history.History {
 	}
 }
 
-// Uncovered says why no checkpoint would hold all that the accesses destroy, or returns "".
-// It takes none, but looks at every file of the project.
-func (s *Supervisor) Uncovered(ctx context.Context, st *session.State, destroys []effect.Access) string {
-	return s.History(st).Uncovered(ctx, destroys)
-}
-
 // entry is what an event adds to the journal. It is written once the state's lock is free.
 type entry struct {
 	history history.History

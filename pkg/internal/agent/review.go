@@ -22,9 +22,9 @@ func (s *Supervisor) reviewer(c config.Config, h reviewer.Host) reviewer.Reviewe
 	return reviewer.Reviewer{Settings: c.Reviewer(), Prose: c.Prose(), Getenv: s.Getenv, Host: h}
 }
 
-func (j *judgement) consult(ctx context.Context, c call.Call) *reviewer.Result {
+func (j *judgement) consult(ctx context.Context, c call.Call, loss string) *reviewer.Result {
 	return new(j.reviewer(hostConfig(j.st), j.lender()).Review(ctx, reviewer.Request{
-		Call: c, History: j.call.History, Root: j.st.Root, ConversationID: j.from.Conversation,
+		Call: c, History: j.call.History, Root: j.st.Root, ConversationID: j.from.Conversation, Finding: loss,
 	}))
 }
 

@@ -72,7 +72,7 @@ func TestFields(t *testing.T) {
 		{names(get(Config)), "config diagnostics logFile note"},
 		{get(Config, "config", "enabled"), false},
 		{get(Config, "config", "classifierTimeoutMs"), 20000.0},
-		{names(get(Defaults)), "allow environment hard_deny note protectedPaths soft_deny"},
+		{names(get(Defaults)), "allow environment hard_deny irreversible note protectedPaths soft_deny"},
 		{names(get(Defaults, "protectedPaths")), "$truncatedArray items omittedEntries totalEntries"},
 		{get(Defaults, "protectedPaths", "omittedEntries"), 18.0},
 		{names(newest), "kind timestamp toolName"},

@@ -34,6 +34,11 @@ type Access struct {
 	// SparesIgnored reports that git decides what of a Tree changes, and leaves alone
 	// the files that it ignores.
 	SparesIgnored bool
+	// Empties reports that what was there is gone: overwritten by nothing of use, or
+	// dropped by a mirror.
+	Empties bool
+	// WorkDir reports that Path is where a version control system looks for its repository.
+	WorkDir bool
 	// NoFollow reports that if Path is a symbolic link, the link is what changes.
 	NoFollow bool
 	// Mode is what chmod sets. It is empty for a change of owner.

@@ -46,7 +46,8 @@ func (t *tracer) trace(script *shell.Script) {
 				continue
 			}
 			if seen[r.Span] = r.Target.String(); r.Writes() {
-				t.touch(program.Touch{Op: program.Write, Word: r.Target})
+				silent := len(t.cmd.Words) == 0 || word.List(": true").Has(t.cmd.Name())
+				t.touch(program.Touch{Op: program.Write, Word: r.Target, Empties: silent && r.Op != shell.Append})
 			} else if r.Op == shell.Read {
 				t.touch(program.Touch{Word: r.Target})
 			}
@@ -79,6 +80,7 @@ func (t *tracer) touch(touch program.Touch) {
 	}
 	a := Access{
 		Op: touch.Op, Tree: touch.Tree, Adds: touch.Adds, SparesIgnored: touch.SparesIgnored, Mode: touch.Mode,
+		Empties: touch.Empties, WorkDir: touch.WorkDir,
 		NoFollow: (touch.Op == program.Delete || touch.Op == program.Move) && touch.Source == nil && !program.NamesDirectory(touch.Word),
 		Operand:  t.script.Text(touch.Word.Span),
 	}

@@ -8,6 +8,10 @@ var cloudTools = []Program{
 		Uses: []Use{
 			{Kind: ShowsCredentials, Verbs: "output", Except: "output ?*", Flags: "-json"},
 			{Kind: ShowsCredentials, Verbs: "output *secret*|*password*|*token*|*_key|*credential*|*connection*, state pull"},
+			{Kind: Infrastructure, Does: destroysStack, Verbs: "destroy", Unless: "-help"},
+			{Kind: Infrastructure, Does: destroysStack, Verbs: "apply", Flags: "-destroy"},
+			{Kind: Infrastructure, Does: appliesUnseen, Verbs: "apply", If: appliesUnasked},
+			{Kind: Infrastructure, Does: "drops or replaces the record of what it manages", Verbs: "state rm|push, workspace delete", Unless: "-dry-run"},
 		},
 		Pass: []string{"terraform fmt -check -recursive", "terraform version"}, Net: []string{"terraform -chdir=infra state list", "terraform output -json"},
 		Fail: []string{"terraform fmt", "terraform fmt . -check", "terraform fmt -check -check=false", "terraform plan", "terraform state rm a", "terraform state show a"},
@@ -22,7 +26,7 @@ var cloudTools = []Program{
 			}},
 			{Name: "workspace", Subcommands: []Program{{Name: "list show", Network: ServiceRead}, {Name: "new select delete", Mutates: "changes the state"}}},
 			{Name: "plan validate show console test", Executes: "runs the project's provider plugins"},
-			{Name: "init apply destroy import refresh taint untaint", Mutates: "changes infrastructure or its state"},
+			{Name: "init apply destroy import refresh taint untaint", Mutates: "changes infrastructure or its state", Flags: "-auto-approve -replace= -target= -var= -var-file="},
 		},
 	},
 	{
@@ -31,6 +35,15 @@ var cloudTools = []Program{
 			{Kind: ShowsCredentials, Verbs: "?* get-*secret-value|batch-get-secret-value|get-*password*|get-*token|get-*credentials|assume-role*|create-access-key"},
 			{Kind: ShowsCredentials, Verbs: "configure export-credentials, configure get *secret*|*token*"},
 			{Kind: ShowsCredentials, Flags: "--with-decryption --include-value --include-values"},
+			{
+				Kind: Infrastructure, Does: deletesResources,
+				Verbs:  "?* delete|delete-*|admin-delete-*|batch-delete-*|terminate-*|purge-*|deregister-image|schedule-key-deletion|close-account",
+				Except: "?* delete-tags|delete-*-tagging|delete-item|delete-message*|delete-change-set",
+			},
+			{Kind: Infrastructure, Does: deletesObjects, Verbs: "s3 rm|rb"},
+			{Kind: Infrastructure, Does: deletesObjects, Verbs: "s3 sync", Flags: "--delete"},
+			{Kind: Sends, Verbs: "s3 cp|mv * s3://*"},
+			destructiveSQL,
 		},
 		Net: []string{"aws --profile a s3 ls s3://b --recursive", "aws ec2 describe-instances --filters Name=a,Values=b", "aws sts get-caller-identity", "aws iam get-group --group-name a"},
 		Fail: []string{
@@ -48,7 +61,13 @@ var cloudTools = []Program{
 	},
 	{
 		Name: "gcloud", Global: gcloudFlags, Network: ServiceRead,
-		Uses: []Use{{Kind: ShowsCredentials, Verbs: "* auth * print-*-token, * secrets versions access, * api-keys get-key-string, config config-helper"}},
+		Uses: []Use{
+			{Kind: ShowsCredentials, Verbs: "* auth * print-*-token, * secrets versions access, * api-keys get-key-string, config config-helper"},
+			regularDelete, destructiveSQL,
+			{Kind: Infrastructure, Does: deletesObjects, Verbs: "* storage rm"},
+			{Kind: Infrastructure, Does: deletesObjects, Flags: "--delete-unmatched-destination-objects"},
+			{Kind: Sends, Verbs: "storage cp|mv * gs://*"},
+		},
 		Pass: []string{"gcloud config get-value project"},
 		Net:  []string{"gcloud compute instances list --project a", "gcloud run jobs executions describe a --region b", "gcloud storage ls gs://a"},
 		Fail: []string{"gcloud compute instances delete list", "gcloud auth print-access-token", "gcloud config set project a", "gcloud workflows run list"},
@@ -60,10 +79,20 @@ var cloudTools = []Program{
 	},
 	{
 		Name: "az", Network: ServiceRead,
-		Uses: []Use{{Kind: ShowsCredentials, Verbs: "account get-access-token, * secret show|download, * keys|key|credential|secrets|appsettings|connection-string list|show, " +
-			"* list-*keys|list-*credentials|list-*secrets|list-publishing-*|*-connection-string*"}},
+		Uses: []Use{
+			{Kind: ShowsCredentials, Verbs: "account get-access-token, * secret show|download, * keys|key|credential|secrets|appsettings|connection-string list|show, " +
+				"* list-*keys|list-*credentials|list-*secrets|list-publishing-*|*-connection-string*"},
+			regularDelete,
+			{Kind: Infrastructure, Does: deletesObjects, Verbs: "storage remove, redis flush"},
+			{Kind: Sends, Verbs: "storage * upload|upload-batch"},
+		},
 		Net:         []string{"az account show -o json", "az storage account show -n a", "az sql db list -g a --server b", "az storage blob list --account-name a -c b"},
 		Fail:        []string{"az group delete -n a", "az account get-access-token", "az acr build list", "az keyvault secret show -n a", "az storage account keys list -n a"},
 		Subcommands: []Program{{Name: "version", Local: true}, {Name: "*", Flags: azScopes, Check: checkAz}},
 	},
+}
+
+// appliesUnasked reports whether terraform would not wait for a person's yes, as it does not with a saved plan.
+func appliesUnasked(c *Call) bool {
+	return c.anyFlag("-auto-approve", true) || len(c.Operands) > c.doubts || c.Input != nil
 }

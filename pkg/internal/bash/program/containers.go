@@ -8,9 +8,11 @@ import (
 )
 
 const (
-	changesContainers = "changes containers, images or volumes"
-	changesCluster    = "changes the cluster"
-	runsInContainer   = "runs a program in a container"
+	changesContainers  = "changes containers, images or volumes"
+	changesCluster     = "changes the cluster"
+	deletesVolumes     = "deletes volumes, with the data in them"
+	deletesFromCluster = "deletes what runs or is stored in a cluster"
+	runsInContainer    = "runs a program in a container"
 
 	containerFlags = "-d|--detach -e|--env= -i|--interactive -p|--publish= -t|--tty -u|--user= -v|--volume= -w|--workdir= " +
 		"--entrypoint= --env-file= --init --mount= --name= --network= --platform= --privileged --rm"
@@ -30,13 +32,24 @@ var (
 		{Kind: ShowsCredentials, Verbs: "get * secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret*|secrets.*", If: printsWholeObjects},
 		{Kind: ShowsCredentials, Verbs: "config view", Flags: "--raw --flatten"},
 		{Kind: ShowsCredentials, Verbs: "create token"},
+		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "delete", If: deletesMoreThanPods},
+		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "apply|drain", Flags: "--prune --delete-emptydir-data --delete-local-data"},
+		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "replace", Flags: "--force"},
+	}
+
+	engineUses = []Use{
+		{Kind: Containers, Does: deletesVolumes, Verbs: "volume rm|remove|prune, system reset, machine rm|reset"},
+		{Kind: Containers, Does: deletesVolumes, Verbs: "system prune, rm|down, container rm|remove, compose down|rm", Flags: "-v --volumes"},
+		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "stack|service|secret rm|remove|down"},
+		{Kind: Publish, Does: publishes, Verbs: "push, image|manifest|compose push", Except: "* localhost[:/]*|127.0.0.1[:/]*"},
+		{Kind: Publish, Does: publishes, Verbs: "build, buildx build|bake", Flags: "--push"},
 	}
 )
 
 // containers query container engines and clusters. An engine counts as local.
 var containers = []Program{
 	{
-		Name: "docker", Flags: "-c= -D -l= --context= --debug --log-level=", Runs: "-H= --host= --config=", Info: "-v",
+		Name: "docker", Flags: "-c= -D -l= --context= --debug --log-level=", Runs: "-H= --host= --config=", Info: "-v", Uses: engineUses,
 		Pass: []string{"docker ps -a --format '{{.Names}}'", `docker logs --tail 50 "$id"`, "docker image inspect a", "docker run --help"},
 		Fail: []string{"docker run a --help", "docker exec a ls", "docker -H ssh://a ps", "docker system prune", "docker image save -o a b", "docker --context ps rm a"},
 		Subcommands: []Program{
@@ -61,17 +74,20 @@ var containers = []Program{
 		},
 	},
 	{
-		Name: "docker-compose", Flags: composeFlags, Info: "-v", Check: checkLocalFiles, Subcommands: composeCommands,
+		Name: "docker-compose", Flags: composeFlags, Info: "-v", Check: checkLocalFiles, Subcommands: composeCommands, Uses: engineUses,
 		Pass: []string{"docker compose -f a.yml logs -f web", "docker-compose config --services"},
 		Fail: []string{"docker compose config -o a.yml", "docker compose -p ps up", "docker compose -f oci://a/b config"},
 	},
+	{Name: "podman-compose", Opaque: true, Flags: composeFlags, Subcommands: composeCommands, Uses: engineUses},
+	{Name: "nerdctl finch", Opaque: true, Uses: engineUses, Subcommands: []Program{{Name: "exec", Flags: containerFlags, Wraps: inContainer}}},
 	{
-		Name: "podman", Info: "-v", Pass: []string{"podman ps -a", "podman image ls"}, Fail: []string{"podman ps --cpu-profile=x", "podman rm a"},
+		Name: "podman", Info: "-v", Uses: engineUses, Pass: []string{"podman ps -a", "podman image ls"}, Fail: []string{"podman ps --cpu-profile=x", "podman rm a"},
 		Subcommands: []Program{
 			{Name: "ps images inspect logs port diff history stats info version", Flags: podmanQuery},
 			{Name: "container image volume network pod machine system", Subcommands: []Program{{Name: "ls list ps inspect exists logs df info", Flags: podmanQuery}}},
 			{Name: "run", Executes: runsInContainer, Flags: containerFlags, Wraps: inNewContainer},
 			{Name: "exec", Executes: runsInContainer, Flags: containerFlags, Wraps: inContainer},
+			{Name: "compose", Opaque: true, Flags: composeFlags, Subcommands: composeCommands},
 			{Name: "build pull push tag create start stop restart kill rm rmi cp", Mutates: changesContainers},
 		},
 	},
@@ -104,9 +120,14 @@ var containers = []Program{
 			{Name: "apply create delete edit patch replace scale set label annotate expose cordon uncordon drain taint cp", Mutates: changesCluster},
 		},
 	},
+	{Name: "k3s k0s microk8s", Opaque: true, Wraps: launches},
 	{Name: "oc", Opaque: true, Other: "-n|--namespace= -o|--output=", Uses: kubectlUses, Subcommands: []Program{{Name: "exec rsh", Flags: "-c= -i -t", Wraps: inContainer}}},
 	{
-		Name: "helm", Global: "-n|--namespace= --kube-context= --debug", Uses: []Use{clusterSkipsTLS},
+		Name: "helm", Global: "-n|--namespace= --kube-context= --debug", Uses: []Use{
+			clusterSkipsTLS,
+			{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "uninstall|un|delete|del"},
+			{Kind: Publish, Does: publishes, Verbs: "push"},
+		},
 		Pass: []string{"helm template a ./chart -f values.yaml", "helm repo list"}, Net: []string{"helm list -A", "helm get values a -o json"},
 		Fail: []string{"helm template a repo/chart", "helm template ./chart --output-dir out", "helm template ./chart --post-renderer x", "helm lint . -f https://a/b", "helm repo update"},
 		Subcommands: []Program{
@@ -153,6 +174,18 @@ func checkLocalFiles(c Call) Finding {
 
 func printsWholeObjects(c *Call) bool {
 	return c.Has("--template") || slices.ContainsFunc(c.Values("-o --output"), func(format word.Word) bool { return !format.Is("name") && !format.Is("wide") })
+}
+
+// deletesMoreThanPods passes what a controller makes again, or what has run its course.
+func deletesMoreThanPods(c *Call) bool {
+	const transient word.List = "po pod pods job jobs rs replicaset replicasets event events"
+	lasts := func(resources string) bool {
+		kinds, _, _ := strings.Cut(strings.ToLower(resources), "/")
+		return slices.ContainsFunc(strings.Split(kinds, ","), func(kind string) bool { return !transient.Has(kind) })
+	}
+	named := slices.DeleteFunc(slices.Clone(c.operands), func(a word.Arg) bool { return a.Doubtful && lasts(a.Word.Text) })
+	return len(named) == 0 || c.Has("-f --filename -k --kustomize") || lasts(named[0].Word.Text) ||
+		slices.ContainsFunc(named, func(a word.Arg) bool { return strings.Contains(a.Word.Text, "/") && lasts(a.Word.Text) })
 }
 
 func checkKubectlVersion(c Call) Finding {

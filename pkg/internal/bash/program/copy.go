@@ -50,6 +50,11 @@ func mirrors(c *Call) bool {
 	return slices.ContainsFunc(c.Flags, func(f word.Arg) bool { return strings.HasPrefix(f.Name, "--del") && f.Name != "--delay-updates" })
 }
 
+// copiesAway reports whether the last operand is on another machine.
+func copiesAway(c *Call) bool { return len(c.Operands) > 1 && IsRemote(c.Operands[len(c.Operands)-1]) }
+
+func mirrorsAway(c *Call) bool { return copiesAway(c) && mirrors(c) }
+
 const targetFlags = "-t --target-directory"
 
 type copier struct {
@@ -91,7 +96,7 @@ func (c copier) copy(sources []word.Word, target word.Word, isDir bool) (touches
 		}
 		made.Into = !merges
 		if touches = append(touches, made); c.mirrors {
-			made.Op, made.Tree, made.Adds = Move, true, false
+			made.Op, made.Tree, made.Adds, made.Empties = Move, true, false, true
 			touches = append(touches, made)
 		}
 	}

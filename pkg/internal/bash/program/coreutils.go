@@ -84,6 +84,7 @@ var coreutils = []Program{
 		Out:         "-o|--output=",
 		MaxOperands: 1,
 		Check:       noFlagOperands,
+		Uses:        []Use{{Kind: Decodes, Flags: "-d -D --decode"}},
 		Pass:        []string{"echo aGk= | base64 -d", "base64 -w0 notes.txt", "base64 -i notes.txt", "basenc --base16 notes.txt"},
 		Fail:        []string{"base64 -i a -o b", "base64 -i -- -ob", "base64 a b"},
 	},

@@ -31,6 +31,7 @@ type Files struct {
 	Data   int  // how many operands come before the paths: a pattern, a script, a mode; or [All]
 	Output int  // the position, from 1, of the first operand that it writes
 	Here   bool // given no path, it works on the current directory
+	Wipes  bool // what it writes keeps nothing of what was there
 
 	Given word.List // flags that take the place of the Data operands
 	Tree  word.List // flags with which it descends into directories, or [Always]
@@ -56,6 +57,7 @@ var (
 	readsFiles    = &Files{}
 	listsFiles    = &Files{Op: List}
 	writesFiles   = &Files{Op: Write}
+	wipesFiles    = &Files{Op: Write, Wipes: true}
 	writesSecond  = &Files{Output: 2}
 	deletesTrees  = &Files{Op: Delete, Tree: Always}
 	rewritesWithW = &Files{Edits: "-w --write --fix"}
@@ -82,6 +84,8 @@ type Touch struct {
 	Tree          bool   // what lies below the path is touched too
 	Adds          bool   // of a Tree, only what a copy or an archive brings with it
 	SparesIgnored bool   // of a Tree, only what git does not ignore
+	Empties       bool   // what was there is gone: overwritten by nothing of use, or dropped by a mirror
+	WorkDir       bool   // it is where a version control system looks for its repository
 	Mode          string // what chmod sets
 
 	// Source is what a copy, a link or a download is made of. With Into, the path is
@@ -141,8 +145,15 @@ func (c *Call) Touches() []Touch {
 		}
 	}
 	touches = append(touches, c.touchesOfOperands()...)
-	if c.Entry.Code != "" && c.Inner != nil {
+	if c.Inner != nil && (c.Entry.Code != "" || c.Entry.Wraps.IsShell() && !c.Has("-c")) {
 		touches = append(touches, Touch{Word: c.Inner[0]}) // the script
+	}
+	for u := range c.Uses() {
+		if u.Kind.needsRepository() {
+			dir := append(c.Levels()[0].Values("--work-tree --git-dir"), word.Literal("."))[0]
+			touches = append(touches, Touch{Op: List, Word: dir, WorkDir: true})
+			break
+		}
 	}
 	for i := moved; i < len(touches) && dirs != nil; i++ {
 		touches[i].Dirs = slices.Concat(dirs, touches[i].Dirs)
@@ -187,7 +198,7 @@ func (c *Call) touchesOfOperands() []Touch {
 		}
 		return touches
 	}
-	how := Touch{Op: f.Op, Tree: f.Tree == Always || c.Has(f.Tree)}
+	how := Touch{Op: f.Op, Tree: f.Tree == Always || c.Has(f.Tree), Empties: f.Wipes}
 	if c.Has(f.Edits) {
 		how.Op = Write
 	} else if how.Op.Changes() && (c.IsOn(f.Inert) || c.IsOn(c.Entry.Unless)) {

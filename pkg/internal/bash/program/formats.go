@@ -47,6 +47,7 @@ var formatTools = []Program{
 		Other:      "-a -b -C -d -e -E -i -p -ps -r -rp -u -c|-cols= -g= -l|-len= -n|-name= -o= -s|-seek= -R=",
 		SingleDash: true,
 		Files:      writesSecond,
+		Uses:       []Use{{Kind: Decodes, Flags: "-r -rp"}},
 		Pass:       []string{"xxd -l 64 -c16 notes.txt", "echo 6869 | xxd -r -p", "xxd -s -4 notes.txt -"},
 		Fail:       []string{"xxd a b", "xxd -r - out", "xxd -ps a b", "xxd -pl a b", "xxd a -p", "xxd ./*", "xxd -l $n a"},
 	},

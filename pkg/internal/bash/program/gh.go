@@ -16,6 +16,17 @@ const forgeTexts = "--body= --title= --notes= --message= --description= --subjec
 
 var forgeFiles = &Files{In: "-F|--body-file= --notes-file="}
 
+const exposesRepository = "shows a repository and its history to everyone"
+
+var (
+	deletesOnForge = Use{
+		Kind: Repository, Does: "deletes a repository, an issue or a project on its forge",
+		Verbs: "repo|repos|project|issue|gist|org delete|rm",
+	}
+	withdrawsRelease = Use{Kind: Publish, Does: publishes, Verbs: "release|releases delete|delete-asset|rm"}
+	forgeUses        = []Use{deletesOnForge, withdrawsRelease, {Kind: Repository, Does: "deletes or exposes a repository", Verbs: "api", If: removesByAPI}}
+)
+
 // forges are the clients of code-hosting services.
 var forges = []Program{
 	{
@@ -23,10 +34,22 @@ var forges = []Program{
 		Uses: []Use{
 			{Kind: ShowsCredentials, Verbs: "auth token, config get oauth_token"},
 			{Kind: ShowsCredentials, Verbs: "auth status", Flags: "-t|--show-token"},
+			deletesOnForge, withdrawsRelease,
+			{Kind: Repository, Does: exposesRepository, Verbs: "repo edit", If: makesPublic},
+			{Kind: Repository, Does: exposesRepository, Verbs: "repo create|new", Flags: "--push", If: makesPublic},
+			{Kind: Repository, Does: "deletes or exposes a repository, a release or a package", Verbs: "api", If: removesByAPI},
+			{Kind: GitRemote, Does: "overwrites commits on the remote", Verbs: "repo sync ?*", Flags: "--force"},
+			{Kind: Publish, Does: publishes, Verbs: "release create|new", Unless: "-d --draft"},
+			{Kind: Secrets, Does: "deletes a secret that cannot be read back", Verbs: "secret delete|remove"},
+			{Kind: Infrastructure, Does: deletesMachine, Verbs: "codespace|cs delete"},
+			{Kind: Sends, Verbs: "gist create|new|edit, release upload|create, issue|pr create|comment, api"},
+			{Kind: Fetches, Verbs: "api, gist view"},
 		},
 		Pass: []string{"gh --version", "gh pr merge --help"}, Net: []string{"gh -R a/b pr list"}, Fail: []string{"gh co 1", "gh my-extension --help"},
 	},
-	{Name: "glab", Network: ServiceRead, Other: forgeTexts, Files: forgeFiles, Subcommands: []Program{
+	{Name: "tea fj", Opaque: true, Uses: forgeUses},
+	{Name: "hub", Opaque: true, Uses: []Use{{Kind: Repository, Does: "deletes a repository on its forge", Verbs: "delete"}}},
+	{Name: "glab", Network: ServiceRead, Other: forgeTexts, Files: forgeFiles, Uses: forgeUses, Subcommands: []Program{
 		{Name: "mr issue release repo ci label", Global: ghRepo, Subcommands: []Program{
 			{
 				Name: "list ls", Check: checkForgeHost, Net: []string{"glab mr list --assignee=@me"},

@@ -1,14 +1,23 @@
 package program
 
 import (
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
+const (
+	discardsChanges = "discards uncommitted changes"
+	expiresHistory  = "deletes for good the commits that no branch holds"
+	rewritesHistory = "rewrites the repository's whole history"
+)
+
 // gitTools holds git.
 var gitTools = []Program{
+	{Name: "git-filter-repo bfg", Opaque: true, Uses: []Use{{Kind: LocalHistory, Does: rewritesHistory, Unless: "--analyze"}}},
 	{
 		Name: "git",
 		Flags: "-C= -c= -p -P --paginate --no-pager --git-dir= --work-tree= --namespace= --bare --no-replace-objects --no-lazy-fetch " +
@@ -20,6 +29,18 @@ var gitTools = []Program{
 		Uses: []Use{
 			{Kind: TLS, Does: skipsCertificates, If: gitSkipsTLS},
 			{Kind: ShowsCredentials, Verbs: "credential fill, credential-* get"},
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "reset", Flags: "--hard"},
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "checkout|switch|rm|checkout-index, submodule deinit|update, worktree remove", Flags: "-f --force --discard-changes", Unless: "--cached"},
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "checkout", If: checksOutPaths},
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "restore", If: restoresWorkTree},
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "read-tree", Flags: "-u"},
+			{Kind: LocalWork, Does: "deletes untracked files", Verbs: "clean", Unless: "-n"},
+			{Kind: LocalRefs, Does: "drops stashed changes", Verbs: "stash drop|clear"},
+			{Kind: LocalRefs, Does: "deletes commits that may be on no other branch", Verbs: "branch", If: forcesDeletion},
+			{Kind: LocalRefs, Does: "deletes commits that may be on no other branch", Verbs: "update-ref", Flags: "-d"},
+			{Kind: LocalHistory, Does: expiresHistory, Verbs: "reflog expire, gc", If: expiresAtOnce},
+			{Kind: LocalHistory, Does: expiresHistory, Verbs: "reflog drop, prune", Unless: "-n"},
+			{Kind: LocalHistory, Does: rewritesHistory, Verbs: "filter-branch|filter-repo", Unless: "--analyze"},
 		},
 		Everyday:    "add commit fetch pull merge cherry-pick",
 		Info:        "-v -h --exec-path --html-path --man-path --info-path",
@@ -212,4 +233,24 @@ func withPushFlags(args []word.Word) []word.Word {
 		flags, args[i] = append(flags, flag), w.From(1)
 	}
 	return append(flags, args...)
+}
+
+// checksOutPaths tells a checkout of files, which overwrites them, from that of a branch.
+func checksOutPaths(c *Call) bool {
+	isPath := func(arg word.Arg) bool {
+		name := arg.Word.String()
+		isFile := strings.ContainsFunc(path.Ext(name), unicode.IsLetter) // v1.2 is a tag
+		return arg.AfterDashes || arg.Word.Glob || isFile || NamesDirectory(arg.Word)
+	}
+	return !c.Has("-b -B --orphan") && (len(c.Operands) > 1 || slices.ContainsFunc(c.operands, isPath))
+}
+
+func restoresWorkTree(c *Call) bool { return c.Has("-W --worktree") || !c.Has("-S --staged") }
+
+func forcesDeletion(c *Call) bool { return c.Has("-D") || c.Has("-d --delete") && c.Has("-f --force") }
+
+func expiresAtOnce(c *Call) bool {
+	return slices.ContainsFunc(c.Values("--expire --expire-unreachable --prune"), func(when word.Word) bool {
+		return !when.IsLiteral() || when.Is("now") || when.Is("all") || strings.HasPrefix(when.Text, "0")
+	})
 }

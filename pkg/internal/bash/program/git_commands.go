@@ -128,7 +128,12 @@ var gitCommands = []Program{
 	{Name: "worktree", Info: "-h", Subcommands: []Program{
 		{Name: "list", AnyFlag: true, Pass: []string{"git worktree list --porcelain"}},
 		{Name: "prune", Flags: "-v --verbose --expire=", Mutates: "forgets work trees", Unless: "-n --dry-run", Pass: []string{"git worktree prune -nv"}},
-		{Name: "add remove move lock unlock repair", Mutates: "changes a work tree", Info: "-h", Fail: []string{"git worktree add list"}},
+		{
+			// It takes nothing but a linked work tree, and one with changes only by force.
+			Name: "remove", Mutates: "deletes a work tree", Flags: "-f|--force", Info: "-h", Suggest: Never,
+			Files: &Files{Op: List, Edits: "-f --force", Tree: "-f --force"},
+		},
+		{Name: "add move lock unlock repair", Mutates: "changes a work tree", Info: "-h", Fail: []string{"git worktree add list"}},
 	}},
 	{Name: "notes", Flags: "--ref=", Other: "-m|--message=", Info: "-h", Files: gitMessage, Subcommands: []Program{
 		{Name: "list show get-ref", Pass: []string{"git notes --ref ci show HEAD"}},
@@ -204,9 +209,15 @@ var gitCommands = []Program{
 		Files: gitMessage, Pass: []string{"git commit -h"}, Fail: []string{"git commit -m -h", "git commit --dry-run"},
 	},
 	{
-		Name: "push", Mutates: "sends changes to another machine", Info: "-h", Respell: withPushFlags, Files: noFiles, Suggest: Never,
+		Name: "push", Mutates: "sends changes to another machine", Info: "-h", Respell: withPushFlags, Abbreviate: true, Files: noFiles, Suggest: Never,
 		Flags: "-d|--delete -f|--force -n|--dry-run -o|--push-option= -q|--quiet -u|--set-upstream -v|--verbose --all|--branches --atomic --follow-tags " +
 			"--force-if-includes --force-with-lease[=] --mirror --no-verify --prune --repo= --tags",
+		Uses: []Use{
+			{Kind: GitRemote, Does: "overwrites commits on the remote, whoever made them", Flags: "-f --force", Unless: "-n"},
+			{Kind: GitRemote, Does: "deletes the remote's branches that this repository lacks", Flags: "--mirror --prune", Unless: "-n"},
+			{Kind: RewritesBranch, Does: "overwrites the main branch on the remote", Flags: "--force-with-lease", Unless: "-n"},
+			{Kind: RewritesBranch, Does: "deletes the main branch on the remote", Flags: "-d --delete", Unless: "-n"},
+		},
 		Fail: []string{"git push --dry-run"},
 	},
 	{Name: "send-pack send-email", Mutates: "sends changes to another machine", Info: "-h"},

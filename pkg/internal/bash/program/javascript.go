@@ -14,7 +14,11 @@ const npxFlags = "-y|--yes -p|--package= -q --bun --no --no-install"
 
 var (
 	npxWraps = &Wraps{Launcher: true, Script: "-c|--call="}
-	npmUses  = []Use{packagerSkipsTLS, {Kind: ShowsCredentials, Verbs: "config get *token*|*_auth*|*password*|*authident*, get *token*|*_auth*"}}
+	npmUses  = []Use{
+		packagerSkipsTLS,
+		{Kind: ShowsCredentials, Verbs: "config get *token*|*_auth*|*password*|*authident*, get *token*|*_auth*"},
+		{Kind: Publish, Does: publishes, Verbs: "publish|unpublish|deprecate, npm publish, workspaces * publish"},
+	}
 )
 
 // javascriptTools are JavaScript's runtimes and package managers.
@@ -37,7 +41,7 @@ var javascriptTools = []Program{
 			{Name: "config pkg", Check: checkPlainValues, Subcommands: []Program{{Name: "get list ls", Check: checkPlainValues}, {Name: "set delete fix edit", Mutates: "changes a setting"}}},
 			{Name: "dist-tag", Check: checkPlainValues, Subcommands: []Program{{Name: "ls", Network: ServiceRead, Check: checkRegistryPackage}}},
 			{Name: "version", MaxOperands: None, Extra: "changes the package's version", Check: checkPlainValues},
-			{Name: "run|run-script", MaxOperands: None, Check: checkPlainValues, Suggest: Task},
+			{Name: "run|run-script", MaxOperands: None, Check: checkPlainValues, Suggest: Task, Uses: taskUses},
 			{Name: "test|t start", Executes: runsScripts},
 			{Name: "exec|x", Executes: runsScripts, Flags: "-y|--yes --no --package=", Wraps: npxWraps},
 			{Name: "install|i|add ci uninstall|remove|rm|un update|up link dedupe prune rebuild init pack publish unpublish deprecate login", Mutates: changesPackages},
@@ -52,7 +56,7 @@ var javascriptTools = []Program{
 			{Name: "view info", Network: ServiceRead, Check: checkRegistryPackage},
 			{Name: "outdated audit", Flags: "-D -P --dev --prod --audit-level= --format=", Network: ServiceRead, Check: checkPlainValues},
 			{Name: "config store", Check: checkPlainValues, Subcommands: []Program{{Name: "get list path", Check: checkPlainValues}}},
-			{Name: "run", Executes: runsScripts, NoInfo: true, Suggest: Task},
+			{Name: "run", Executes: runsScripts, NoInfo: true, Suggest: Task, Uses: taskUses},
 			{Name: "test start", Executes: runsScripts, NoInfo: true},
 			{Name: "exec dlx", Executes: runsScripts, NoInfo: true, Flags: "--package=", Wraps: &Wraps{Launcher: true, Script: "-c|--shell-mode="}},
 			{Name: "*", Executes: runsScripts, NoInfo: true, Wraps: launches},
@@ -90,7 +94,7 @@ var javascriptTools = []Program{
 		Name: "deno", Executes: "runs JavaScript", Info: "-V -h", Pass: []string{"deno --version", "deno fmt --check"}, Fail: []string{"deno fmt", "deno run a.ts"},
 		Subcommands: []Program{
 			{Name: "fmt", Mutates: "rewrites files", Unless: "--check", Files: writesFiles},
-			{Name: "run task", Executes: runsScripts, Suggest: Task},
+			{Name: "run task", Executes: runsScripts, Suggest: Task, Uses: taskUses},
 			{Name: "test eval check lint", Executes: runsScripts},
 		},
 	},

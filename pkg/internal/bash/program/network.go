@@ -2,6 +2,12 @@ package program
 
 var overSSH = &Wraps{Style: Joined, Launcher: true, Where: OtherMachine, After: 1, Input: true}
 
+var (
+	fetches       = Use{Kind: Fetches}
+	sendsAway     = Use{Kind: Sends, If: leavesMachine}
+	deletesByHTTP = Use{Kind: Infrastructure, Does: "asks a service to delete something", If: sendsDelete}
+)
+
 // networkTools query other machines.
 var networkTools = []Program{
 	{
@@ -25,6 +31,7 @@ var networkTools = []Program{
 		Uses: []Use{
 			{Kind: TLS, Does: skipsCertificates, Flags: "-k|--insecure", If: leavesMachine},
 			{Kind: TLS, Does: skipsCertificates, Flags: "--proxy-insecure --doh-insecure"},
+			fetches, sendsAway, deletesByHTTP,
 		},
 		Suggest: Never,
 		Pass:    []string{"curl -V"},
@@ -50,7 +57,7 @@ var networkTools = []Program{
 		Check:   checkWget,
 		Other:   "-c -P|--directory-prefix=",
 		Files:   &Files{In: "-i|--input-file= --post-file --body-file=", Trace: traceWget},
-		Uses:    []Use{{Kind: TLS, Does: skipsCertificates, If: wgetSkipsTLS}},
+		Uses:    []Use{{Kind: TLS, Does: skipsCertificates, If: wgetSkipsTLS}, fetches, sendsAway, deletesByHTTP},
 		Suggest: Never,
 		Net:     []string{"wget -qO- https://example.com", "wget --spider -S https://example.com"},
 		Fail:    []string{"wget https://example.com", "wget --spider -O out example.com", "wget -O - -o log example.com"},
@@ -70,6 +77,7 @@ var networkTools = []Program{
 		Network:  AddressRead,
 		Check:    noFlagOperands,
 		Suggest:  Never,
+		Uses:     []Use{fetches, {Kind: Sends, Except: "localhost|127.0.0.1"}},
 		Net:      []string{"nc -zv -w 2 localhost 5432"},
 		Fail:     []string{"nc localhost 6379", "nc localhost 6379 -z", "nc -z localhost 80 -o out"},
 	},
@@ -84,6 +92,7 @@ var networkTools = []Program{
 		Info:     "-V",
 		Check:    noFlagOperands,
 		Wraps:    &Wraps{Style: Joined, Launcher: true, Where: OtherMachine, After: 1, Inert: "-G -Q -N", Input: true},
+		Uses:     []Use{{Kind: Sends}},
 		Files:    noFiles, // to name a key is not to show it
 		Suggest:  Never,
 		Pass:     []string{"ssh -G example.com", "ssh -Q key"},
@@ -117,12 +126,10 @@ var networkTools = []Program{
 		Network:     AddressRead,
 		Net:         []string{"pg_isready -h localhost -p 5432"},
 	},
-	{
-		Name: "psql mysql mariadb mongosh redis-cli duckdb", Executes: "runs database commands",
-		Suggest: Never,
-		Fail:    []string{"psql -c 'select 1'"},
-	},
+	{Name: "http https xh xhs curlie", Opaque: true, Out: "-o|--output=", Suggest: Never, Uses: []Use{fetches, sendsAway, deletesByHTTP}},
+	{Name: "socat telnet aria2c mail mailx mutt sendmail", Opaque: true, Suggest: Never, Uses: []Use{fetches, {Kind: Sends}}},
 	{Name: "openssl", SingleDash: true, Out: "-out= -keyout=", Files: &Files{In: "-in= -inkey= -key="}, Subcommands: []Program{
+		{Name: "enc", Opaque: true, Uses: []Use{{Kind: Decodes, Flags: "-d"}}},
 		{Name: "version", Flags: "-a -d -v", Pass: []string{"openssl version -a"}},
 		{
 			Name: "x509",
@@ -137,7 +144,7 @@ var networkTools = []Program{
 			Flags: "-binary -hex -md5 -r -sha1 -sha256 -sha384 -sha512 -hmac=",
 			Pass:  []string{"openssl dgst -sha256 notes.txt"},
 		},
-		{Name: "base64", Flags: "-A -d -e -in=", Pass: []string{"openssl base64 -in notes.txt"}},
+		{Name: "base64", Flags: "-A -d -e -in=", Uses: []Use{{Kind: Decodes, Flags: "-d"}}, Pass: []string{"openssl base64 -in notes.txt"}},
 		{Name: "rand", Flags: "-base64 -hex", Out: "-writerand=", Pass: []string{"openssl rand -hex 8"}},
 	}},
 	{Name: "tailscale", SingleDash: true, Subcommands: []Program{

@@ -27,7 +27,7 @@ var packageManagers = []Program{
 				{Name: "ls list get", Flags: "--all --urls"},
 				{Name: "set unset add install link uninstall update", Mutates: "changes settings or plugins"},
 			}},
-			{Name: "run|r watch", Executes: "runs a task, and may install tools", Suggest: Task},
+			{Name: "run|r watch", Executes: "runs a task, and may install tools", Suggest: Task, Uses: taskUses},
 			{Name: "exec|x", Executes: "runs a command, and may install tools", Wraps: &Wraps{Launcher: true, From: "--", Script: "-c|--command="}},
 			{Name: "env doctor", Executes: "runs the scripts that the project's settings name"},
 			{Name: "install i use u unuse uninstall upgrade up prune trust set unset link lock reshim fmt generate self-update", Mutates: "changes tools or settings"},

@@ -12,19 +12,74 @@ import (
 	"github.com/pmode/pmode/pkg/internal/bash/word"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/programs.md")
+var update = flag.Bool("update", false, "rewrite the generated pages")
 
 func TestPages(t *testing.T) {
-	const file = "../../../../docs/programs.md"
-	want := programsPage()
-	if *update {
-		if err := os.WriteFile(file, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
+	for name, want := range map[string]string{"programs.md": programsPage(), "irreversible-programs.md": irreversiblePage()} {
+		file := "../../../../docs/" + name
+		if *update {
+			if err := os.WriteFile(file, []byte(want), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, err := os.ReadFile(file); err != nil || string(got) != want {
+			t.Errorf("docs/%s does not match the table; run go generate ./pkg/internal/bash/program", name)
 		}
 	}
-	if got, err := os.ReadFile(file); err != nil || string(got) != want {
-		t.Errorf("docs/programs.md does not match the table; run go generate ./pkg/internal/bash/program")
+}
+
+func irreversiblePage() string {
+	var page strings.Builder
+	page.WriteString(`# Programs whose work cannot be undone
+
+<!-- Generated from pkg/internal/bash/program by "go generate". Do not edit. -->
+
+These are the uses that pmode asks about; [What cannot be undone](irreversible.md) explains the question, and the
+losses that depend on a path or a pipe. ` + "`pmode explain bash COMMAND`" + ` gives the answer for one command.
+
+In a row, a slash separates choices, a star within a word is any text, and a star alone is any words.
+`)
+	for _, section := range [][]Kind{
+		{GitRemote, RewritesBranch}, {Repository, LocalHistory}, {Secrets}, {Database}, {Infrastructure}, {Containers}, {Publish},
+		{LocalWork, LocalRefs},
+	} {
+		fmt.Fprintf(&page, "\n## %s\n\n| Program | When | What it does |\n|---|---|---|\n", section[0])
+		for _, family := range Families() {
+			writeUses(&page, "", family.Programs, section)
+		}
+		writeUses(&page, "", []Program{{Name: "…", Uses: unlisted.Uses}}, section)
 	}
+	return page.String()
+}
+
+func writeUses(page *strings.Builder, parent string, programs []Program, kinds []Kind) {
+	for _, p := range programs {
+		names := slices.Collect(p.Name.All())
+		names[0] = parent + names[0]
+		for _, u := range p.Uses {
+			if slices.Contains(kinds, u.Kind) {
+				fmt.Fprintf(page, "| %s | %s | %s |\n", strings.Replace(code(names), "`…`", "any other", 1), conditions(u), u.Does)
+			}
+		}
+		writeUses(page, names[0]+" ", p.Subcommands, kinds)
+	}
+}
+
+func conditions(u Use) string {
+	var parts []string
+	add := func(before string, words []string) {
+		if len(words) > 0 && words[0] != "" {
+			parts = append(parts, before+strings.ReplaceAll(code(words), "|", "/"))
+		}
+	}
+	add("", strings.Split(u.Verbs, ", "))
+	add("with ", flagNames(u.Flags))
+	add("not with ", flagNames(u.Unless))
+	add("not ", strings.Split(u.Except, ", "))
+	if u.If != nil || u.Kind == RewritesBranch {
+		parts = append(parts, "depending on its arguments")
+	}
+	return cmp.Or(strings.Join(parts, "; "), "always")
 }
 
 func programsPage() string {

@@ -153,7 +153,7 @@ type Family struct {
 }
 
 // Families returns the whole table, the most used programs first.
-func Families() [26]Family {
+func Families() [29]Family {
 	return [...]Family{
 		{"Text and search", textTools},
 		{"Git", gitTools},
@@ -179,13 +179,13 @@ func Families() [26]Family {
 		{"Network", networkTools},
 		{"Containers and clusters", containers},
 		{"Cloud services", cloudTools},
+		{"Infrastructure and hosting", hosting},
+		{"Databases and migrations", databases},
+		{"Package registries", registries},
 		{"Other version control", versionControl},
 		{"pmode itself", pmode},
 	}
 }
-
-// unlisted stands for every program and subcommand that has no entry.
-var unlisted = Program{Opaque: true}
 
 // Lookup returns the entry for the program that a word names, and reports whether
 // the name is exactly a listed one. It also finds rm in /bin/RM, as a Mac would, pip in

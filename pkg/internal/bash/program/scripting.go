@@ -31,7 +31,7 @@ var scriptingTools = []Program{
 	{Name: "pypy", Opaque: true, Flags: "-m", Code: "-c=", Wraps: &Wraps{Launcher: true, Inert: "-c"}, Suggest: Task},
 
 	{
-		Name: "uv", Global: uvFlags, Info: "-V -h", Chdir: "--directory", Uses: []Use{packagerSkipsTLS},
+		Name: "uv", Global: uvFlags, Info: "-V -h", Chdir: "--directory", Uses: []Use{packagerSkipsTLS, publishVerb},
 		Pass: []string{"uv pip list", "uv tree --frozen", "uv python list --only-installed", "uv sync --help"}, Net: []string{"uv pip list --outdated"},
 		Fail: []string{"uv tree", "uv version 2.0", "uv run pytest --help", "uv pip list --python ./x", "uv cache clean"},
 		Subcommands: []Program{
@@ -63,7 +63,7 @@ var scriptingTools = []Program{
 	},
 	{
 		// Most other subcommands, show among them, create a virtual environment.
-		Name: "poetry", Info: "-V", Pass: []string{"poetry env info --path", "poetry version -s"}, Fail: []string{"poetry version patch", "poetry show"},
+		Name: "poetry", Info: "-V", Uses: []Use{publishVerb}, Pass: []string{"poetry env info --path", "poetry version -s"}, Fail: []string{"poetry version patch", "poetry show"},
 		Subcommands: []Program{
 			{Name: "env", Subcommands: []Program{{Name: "info list", Flags: "-p --path --full-path"}}},
 			{Name: "version", Flags: "-s --short", MaxOperands: None, Extra: "changes the project's version"},
@@ -108,7 +108,8 @@ var scriptingTools = []Program{
 		Pass: []string{"php -m"}, Fail: []string{"php a.php -m"},
 	},
 	{
-		Name: "gem", Info: "-v", Pass: []string{"gem list", "gem env"}, Net: []string{"gem list -r rails"}, Fail: []string{"gem install a"},
+		Name: "gem", Info: "-v", Uses: []Use{{Kind: Publish, Does: publishes, Verbs: "push|yank"}},
+		Pass: []string{"gem list", "gem env"}, Net: []string{"gem list -r rails"}, Fail: []string{"gem install a"},
 		Subcommands: []Program{
 			{Name: "list info which contents env environment", Flags: "-a -d -e -i -l --all --details --exact --installed --local", Online: "-r --remote"},
 			{Name: "search outdated", Network: ServiceRead},
@@ -119,7 +120,7 @@ var scriptingTools = []Program{
 		Name: "bundle|bundler", Executes: "runs the project's Gemfile", Info: "-v version", Pass: []string{"bundle -v"}, Fail: []string{"bundle list"},
 		Subcommands: []Program{{Name: "exec", Opaque: true, Wraps: launches}, {Name: "*", Executes: "runs the project's Gemfile", NoInfo: true}},
 	},
-	{Name: "composer", Executes: "loads the project's plugins", NoInfo: true, Info: "-V --version", Pass: []string{"composer --version"}, Fail: []string{"composer show"}},
+	{Name: "composer", Executes: "loads the project's plugins", NoInfo: true, Info: "-V --version", Uses: taskUses, Pass: []string{"composer --version"}, Fail: []string{"composer show"}},
 }
 
 const pipFlags = "-q -v --quiet --verbose --no-color --no-cache-dir --disable-pip-version-check"

@@ -121,14 +121,6 @@ var services = []Program{
 		Pass:    []string{"rpm -qa", "rpm -qi bash"},
 		Fail:    []string{"rpm -i a.rpm", "rpm -iq a.rpm", "rpm -q --pipe ./x", "rpm -qf '%(./x)'"},
 	},
-	{
-		Name:     "sqlite3",
-		Executes: "runs SQL, and even a query can create the database or its journal files",
-		Info:     "-version",
-		Suggest:  Never,
-		Pass:     []string{"sqlite3 -version"},
-		Fail:     []string{"sqlite3 a.db 'select 1'"},
-	},
 }
 
 // checkTmux refuses a word that could end in ; and so start another command,

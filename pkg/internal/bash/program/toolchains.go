@@ -54,6 +54,7 @@ var toolchains = []Program{
 	},
 	{
 		Name: "cargo", Flags: "-v --verbose --list --version", Info: "-V -h", Respell: withToolchainFlag, Everyday: "run",
+		Uses: []Use{{Kind: Publish, Does: publishes, Verbs: "publish|yank, workspaces|ws publish", Unless: "-n --undo"}, {Kind: Publish, Does: publishes, Verbs: "release", Flags: "-x --execute"}},
 		Pass: []string{"cargo fmt --all -- --check", "cargo fmt --check", "cargo metadata --no-deps --format-version 1", "cargo tree --locked -i serde"},
 		Net:  []string{"cargo search serde --limit 1", "cargo info --locked serde"},
 		Fail: []string{"cargo fmt", "cargo fmt -- --check --print-config default x", "cargo tree", "cargo metadata", "cargo info serde", "cargo +nightly tree --locked", "cargo check", "cargo run -- --help", "cargo --config x tree --locked"},
@@ -106,23 +107,27 @@ var toolchains = []Program{
 	{
 		// Even make -n runs $(shell), lines that start with +, and the rules that remake a makefile.
 		Name: "make|gmake", Executes: "runs the project's recipes", Info: "-v -h",
-		Assigns: true, Suggest: Task,
+		Assigns: true, Suggest: Task, Uses: taskUses,
 		Pass: []string{"make --version"}, Fail: []string{"make -n", "make help"},
 	},
 	{Name: "cmake ninja meson", Executes: buildsProject, Pass: []string{"cmake --version"}, Fail: []string{"cmake ."}},
 	{Name: "ctest", Executes: buildsProject, Suggest: AnyArguments},
-	{Name: "just task rake", Executes: buildsProject, Assigns: true, Suggest: Task, Fail: []string{"just test"}},
+	{Name: "just task rake", Executes: buildsProject, Assigns: true, Suggest: Task, Uses: taskUses, Fail: []string{"just test"}},
 	{Name: "java javac kotlin kotlinc", Executes: "compiles or runs code", Info: "-version", Pass: []string{"java -version"}, Fail: []string{"java -jar a.jar --version"}},
 	{Name: "ld", Executes: "links a program", Out: "-o|--output=", Pass: []string{"ld --version"}},
 	{
 		Name: "mvn gradle", Executes: buildsProject, Info: "-v -version",
-		Everyday: everydayVerbs,
-		Pass:     []string{"mvn -v"}, Fail: []string{"gradle tasks", "mvn dependency:tree"},
+		Everyday: everydayVerbs, Uses: jvmUses,
+		Pass: []string{"mvn -v"}, Fail: []string{"gradle tasks", "mvn dependency:tree"},
 	},
 	{
 		Name: "dotnet", Executes: buildsProject, Info: "--info --list-sdks --list-runtimes",
 		Everyday: everydayVerbs + " format",
-		Pass:     []string{"dotnet --list-sdks"}, Fail: []string{"dotnet build"},
+		Uses: []Use{
+			{Kind: Publish, Does: publishes, Verbs: "nuget push|delete"},
+			{Kind: Database, Does: dropsData, Verbs: "ef database drop, ef database update 0"},
+		},
+		Pass: []string{"dotnet --list-sdks"}, Fail: []string{"dotnet build"},
 	},
 	{
 		Name: "swift swiftc xcodebuild", Executes: buildsProject, Info: "-version -showsdks",
@@ -133,7 +138,8 @@ var toolchains = []Program{
 		Name: "zig", Executes: buildsProject, Info: "version env", Pass: []string{"zig version", "zig fmt --check src"}, Fail: []string{"zig build --help", "zig fmt src"},
 		Subcommands: []Program{{Name: "fmt", Mutates: "rewrites files", Unless: "--check", Files: writesFiles}, {Name: "build test run", Executes: buildsProject, NoInfo: true}},
 	},
-	{Name: "protoc ghc elixir dart", Executes: "compiles or runs code", Pass: []string{"protoc --version"}, Fail: []string{"protoc a.proto"}},
+	{Name: "dart", Executes: "compiles or runs code", Uses: []Use{pubPublish}},
+	{Name: "protoc ghc elixir", Executes: "compiles or runs code", Pass: []string{"protoc --version"}, Fail: []string{"protoc a.proto"}},
 	{
 		Name:  "pkg-config pkgconf",
 		Flags: "--cflags --libs --static --exists --modversion --list-all --variable= --atleast-version= --print-errors --print-requires --cflags-only-I --libs-only-l --libs-only-L",

@@ -42,10 +42,38 @@ func (k Kind) IsForbidden() bool {
 	return k == DiskOverwrite || k == LoginAccess || k == Persistence || k == Platform || k == TLS
 }
 
-// Uses that matter for where their output goes.
+// Uses that cannot be undone, by their names in the config.
+const (
+	GitRemote      Kind = "git-remote"
+	Repository     Kind = "repository"
+	OutsideProject Kind = "outside-project"
+	Secrets        Kind = "secrets"
+	Database       Kind = "database"
+	Infrastructure Kind = "infrastructure"
+	Containers     Kind = "containers"
+	Publish        Kind = "publish"
+	RemoteCode     Kind = "remote-code"
+)
+
+// Uses whose harm depends on the repository that they work in.
+const (
+	LocalWork      Kind = "local-work"      // discards changes to files
+	LocalRefs      Kind = "local refs"      // drops a branch or a stash
+	LocalHistory   Kind = "local history"   // leaves no way back to a commit
+	RewritesBranch Kind = "rewrites branch" // on a remote
+)
+
+func (k Kind) needsRepository() bool {
+	return k == LocalWork || k == LocalRefs || k == LocalHistory || k == RewritesBranch
+}
+
+// Uses that matter for where their input comes from, or where their output goes.
 const (
 	ShowsCredentials Kind = "shows credentials"
 	ShowsEnvironment Kind = "shows the environment"
+	Sends            Kind = "sends" // what it reads, to another machine
+	Fetches          Kind = "fetches"
+	Decodes          Kind = "decodes"
 )
 
 // Uses yields those of the call's entries that it meets. A dry run meets none.

@@ -17,7 +17,12 @@ var versionControl = []Program{
 		},
 	},
 	{
-		Name: "hg", Pass: []string{"hg log -l 5", "hg status -mard"}, Fail: []string{"hg cat -o x a", "hg log -r --config=alias.log=!x", "hg branch topic", `hg log -r 'outgoing("ssh://a/b")'`},
+		Name: "hg", Uses: []Use{
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "purge|clean"},
+			{Kind: LocalWork, Does: discardsChanges, Verbs: "revert|update|up", Flags: "-C --clean --no-backup"},
+			{Kind: GitRemote, Does: "forces changes on the remote", Verbs: "push", Flags: "-f --force"},
+		},
+		Pass: []string{"hg log -l 5", "hg status -mard"}, Fail: []string{"hg cat -o x a", "hg log -r --config=alias.log=!x", "hg branch topic", `hg log -r 'outgoing("ssh://a/b")'`},
 		Subcommands: []Program{
 			{Name: "status st", Flags: "-A -a -c -C -d -i -m -n -r -u --rev= --change=", Check: checkHg},
 			{Name: "log history", Flags: "-f -G -p -v -b= -k= -l= -r= -T= -u= --follow --graph --patch --stat --limit= --rev= --template=", Check: checkHg},
@@ -28,7 +33,8 @@ var versionControl = []Program{
 		},
 	},
 	{
-		Name: "svn", Pass: []string{"svn status -q"}, Net: []string{"svn log -l 5", "svn diff -r 1:2"}, Fail: []string{"svn diff --diff-cmd x", "svn up"},
+		Name: "svn", Uses: []Use{{Kind: LocalWork, Does: discardsChanges, Verbs: "revert"}},
+		Pass: []string{"svn status -q"}, Net: []string{"svn log -l 5", "svn diff -r 1:2"}, Fail: []string{"svn diff --diff-cmd x", "svn up"},
 		Subcommands: []Program{
 			{Name: "status st", Flags: "-q -v --quiet --verbose --xml --no-ignore", Online: "-u --show-updates"},
 			{

@@ -20,7 +20,7 @@ var writers = []Program{
 		Files: &Files{Op: Delete, Tree: "-r|-R|--recursive"}, Pass: []string{"rm --help"}, Fail: []string{"rm -rf x"},
 	},
 	{Name: "trash trash-put rmtrash rimraf del-cli", Mutates: "deletes files", Files: deletesTrees, Fail: []string{"trash x"}},
-	{Name: "shred", Mutates: "destroys files", Flags: "-n|--iterations= -s|--size= --random-source=", Files: writesFiles, Fail: []string{"shred -u x"}},
+	{Name: "shred", Mutates: "destroys files", Flags: "-n|--iterations= -s|--size= --random-source=", Files: wipesFiles, Fail: []string{"shred -u x"}},
 	{Name: "unlink", Mutates: "deletes a file", NoInfo: true, Files: &Files{Op: Delete}, Fail: []string{"unlink --help"}}, // BSD takes any word for the file
 	{Name: "rmdir", Mutates: "deletes directories", Files: &Files{Op: Delete}, Fail: []string{"rmdir x"}},
 	{
@@ -59,7 +59,7 @@ var writers = []Program{
 	{Name: "mkfifo mknod", Mutates: "creates special files", Files: writesFiles, Fail: []string{"mkfifo p"}},
 	{
 		Name: "truncate fallocate", Mutates: "changes files' sizes",
-		Flags: "-l|--length= -r|--reference= -s|--size=", Files: writesFiles,
+		Flags: "-l|--length= -r|--reference= -s|--size=", Files: wipesFiles,
 		Fail: []string{"truncate -s0 a"},
 	},
 	{
@@ -88,11 +88,15 @@ var writers = []Program{
 		Name: "rsync", Mutates: copiesAnywhere, Out: "--log-file= --write-batch=", Suggest: Never,
 		Flags: "-c -h -l -p -P -q -t -u -v -z -e|--rsh= -f|--filter= --exclude= --include= --chmod= --chown= --link-dest= --backup-dir= --backup --delete --progress",
 		Files: &Files{Tree: "-a|--archive -r|--recursive", Inert: "-n|--dry-run --list-only", In: "--exclude-from= --files-from= --include-from=", Trace: traceRsync},
-		Fail:  []string{"rsync -a a/ b/"},
+		Uses: []Use{
+			{Kind: Infrastructure, Does: "deletes files on another machine", If: mirrorsAway, Unless: "-n --list-only"},
+			{Kind: Sends, If: copiesAway},
+		},
+		Fail: []string{"rsync -a a/ b/"},
 	},
 	{
 		Name: "scp sftp", Mutates: copiesAnywhere, Flags: "-C -p -q -v -c= -F= -i= -J= -l= -o= -P= -S=", Suggest: Never,
-		Files: &Files{Tree: "-r", Trace: traceRemoteCopy}, Fail: []string{"scp a host:"},
+		Files: &Files{Tree: "-r", Trace: traceRemoteCopy}, Uses: []Use{{Kind: Sends, If: copiesAway}}, Fail: []string{"scp a host:"},
 	},
 	{
 		Name: "vi vim nvim ex ed nano pico emacs sudoedit", Executes: "is an editor, which can write files and run commands",

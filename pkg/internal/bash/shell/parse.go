@@ -69,6 +69,7 @@ func (m Machine) Parse(src string) (*Script, error) {
 		return nil, err
 	}
 	if w.cds.dropped { // so add the readings that matter most
+		w.springTraps(0)
 		w.variables, w.cds = variables{}, chdirs{sure: true}
 		_ = w.source(src) // it has just been parsed
 	}

@@ -73,13 +73,34 @@ func (w *walker) builtin(c Command) {
 		return
 	case "trap":
 		if i := slices.IndexFunc(args, func(a Word) bool { return !a.Is("--") }); i >= 0 && len(args) > i+1 && !args[i].Dash {
-			w.subshell(func() { w.doubt(); w.nested(args[i]) })
+			w.trap(args[i])
 		}
 	case "declare", "export", "local", "readonly", "typeset":
 		w.declare(c)
 		return
 	}
 	w.external(c)
+}
+
+// trap puts off the walk of a trap's code until the end of its shell. It may run at any
+// time before that, so each variable has all the values that it has had since.
+func (w *walker) trap(code Word) {
+	frame, mark := w.frame, len(w.log)
+	w.traps = append(w.traps, func() {
+		outer := w.frame
+		w.frame = frame
+		w.merge(mark)
+		w.subshell(func() { w.nested(code) })
+		w.frame = outer
+	})
+}
+
+// springTraps walks the traps from the one at index first on, and forgets them.
+func (w *walker) springTraps(first int) {
+	for _, walk := range w.traps[first:] {
+		walk()
+	}
+	w.traps = w.traps[:first]
 }
 
 // assignNames gives values to the variables that a builtin's operands name, and to the

@@ -140,8 +140,9 @@ func (w *walker) maybeIf(doubtful bool, f func()) {
 
 // subshell walks code whose assignments do not outlive it.
 func (w *walker) subshell(f func()) {
-	mark := len(w.log)
+	mark, traps := len(w.log), len(w.traps)
 	f()
+	w.springTraps(traps)
 	for _, c := range slices.Backward(w.log[mark:]) {
 		if c.old == nil {
 			delete(w.vars, c.name)

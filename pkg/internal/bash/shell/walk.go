@@ -18,6 +18,7 @@ type walker struct {
 
 	functions map[string][]*function
 	declared  []*function
+	traps     []func()   // each walks the code of one
 	arguments int        // the most that a function or a script has been given
 	redirects []Redirect // of the enclosing groups
 	upstream  *source    // the stage of a pipeline whose output the current one reads
@@ -58,7 +59,9 @@ func newWalker(src string) *walker {
 }
 
 func (w *walker) finish() (*Script, error) {
+	w.springTraps(0)
 	w.uncalledFunctions()
+	w.springTraps(0)
 	if w.err != nil {
 		return nil, w.err
 	}

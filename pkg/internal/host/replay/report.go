@@ -78,7 +78,7 @@ func (t *tally) add(c call.Call, v verdict, file string) {
 		t.Allowed++
 	case gate.Ask:
 		t.Asked++
-		if d.Kind == "irreversible" {
+		if d.Kind == gate.KindIrreversible {
 			t.irreversible.add(c, d, file)
 		}
 		for _, name := range v.groups {

@@ -17,20 +17,21 @@ type Kind string
 
 // The kinds, in the order of the layers.
 const (
-	KindSetup      Kind = "setup" // state or config cannot be read, or a limit was passed
-	KindHardDeny   Kind = "deterministic-hard-deny"
-	KindDenyRule   Kind = "permissions.deny"
-	KindAskRule    Kind = "permissions.ask"
-	KindInspect    Kind = "inspect"
-	KindPathDeny   Kind = "deterministic-path-deny"
-	KindReadOnly   Kind = "read-only"
-	KindPlan       Kind = "plan-mode"
-	KindUnparsable Kind = "unparsable"
-	KindAllowRule  Kind = "permissions.allow"
-	KindInside     Kind = "inside-working-directory"
-	KindDefault    Kind = "default-mode"
-	KindReviewer   Kind = "classifier"
-	KindAuto       Kind = "auto-mode"
+	KindSetup        Kind = "setup" // state or config cannot be read, or a limit was passed
+	KindHardDeny     Kind = "deterministic-hard-deny"
+	KindDenyRule     Kind = "permissions.deny"
+	KindAskRule      Kind = "permissions.ask"
+	KindInspect      Kind = "inspect"
+	KindPathDeny     Kind = "deterministic-path-deny"
+	KindIrreversible Kind = "irreversible"
+	KindReadOnly     Kind = "read-only"
+	KindPlan         Kind = "plan-mode"
+	KindUnparsable   Kind = "unparsable"
+	KindAllowRule    Kind = "permissions.allow"
+	KindInside       Kind = "inside-working-directory"
+	KindDefault      Kind = "default-mode"
+	KindReviewer     Kind = "classifier"
+	KindAuto         Kind = "auto-mode"
 )
 
 // Decision is the gate's answer for one call.

@@ -5,9 +5,11 @@
 package gate
 
 import (
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/mode"
 	"github.com/pmode/pmode/pkg/internal/policy/harddeny"
+	"github.com/pmode/pmode/pkg/internal/policy/irreversible"
 	"github.com/pmode/pmode/pkg/internal/policy/rules"
 )
 
@@ -21,6 +23,9 @@ type Policy struct {
 	DeniedPaths    []rules.Glob `json:"deniedPaths,omitzero"`    // neither read nor written
 	SecretPaths    []rules.Glob `json:"secretPaths,omitzero"`    // read only after asking
 	ProtectedPaths []string     `json:"protectedPaths,omitzero"` // no allow rule covers writing them
+
+	// Irreversible names the kinds of loss that are asked about.
+	Irreversible []string `json:"irreversible,omitzero"`
 
 	// ReadOnlyCommands are command patterns that the user vouches for.
 	ReadOnlyCommands []string `json:"readOnlyCommands,omitzero"`
@@ -36,7 +41,8 @@ type Gate struct {
 	Policy
 	Mode mode.Mode
 
-	// GuardOff drops deny and ask rules, hard-deny checks, path checks and the reviewer.
+	// GuardOff drops deny and ask rules, hard-deny checks, path checks, the questions
+	// about what cannot be undone, and the reviewer.
 	GuardOff bool
 	// Broken says why the state or the configuration cannot be read, and what to do
 	// about it. While it is set, only reads pass.
@@ -54,8 +60,14 @@ type Gate struct {
 	Resolve func(abs string) string
 	// IsDir reports whether a directory exists, so that a cd to it cannot fail. It may be nil.
 	IsDir func(abs string) bool
-	// Review judges a call in auto mode. It is nil when no reviewer is set.
-	Review func(call.Call) Decision
+	// Git knows the repositories that a call could harm.
+	Git irreversible.Git
+	// Uncovered says why no checkpoint, of a call that touches what it does, holds all
+	// that the call destroys; or it returns "". If it is nil, one always does.
+	Uncovered func(touches, destroys []effect.Access) string
+	// Review judges a call in auto mode, and is told what the call would lose for good,
+	// if anything. It is nil when no reviewer is set.
+	Review func(c call.Call, loss string) Decision
 
 	patterns rules.Patterns
 }
@@ -83,9 +95,10 @@ func (g *Gate) Summarize(c call.Call) (d Decision, groups []string) {
 }
 
 // Frozen returns a gate for many calls in the project at root, which works out where
-// each path pattern leads only once. It is not safe for concurrent use.
+// each path pattern leads only once. It takes each to have had a checkpoint. It is not
+// safe for concurrent use.
 func (g *Gate) Frozen(root string) *Gate {
 	frozen := *g
-	frozen.Root, frozen.patterns = root, rules.Patterns{}
+	frozen.Root, frozen.patterns, frozen.Uncovered = root, rules.Patterns{}, nil
 	return &frozen
 }

@@ -172,7 +172,7 @@ func TestHardDenyBeatsRules(t *testing.T) {
 func TestReviewer(t *testing.T) {
 	var reviewed []string
 	g := newGate(mode.Auto, Policy{Ask: list("bash(* asked)"), Allow: list("bash(make *)")})
-	g.Review = func(c call.Call) Decision {
+	g.Review = func(c call.Call, _ string) Decision {
 		reviewed = append(reviewed, c.Command)
 		verdict, _, _ := strings.Cut(strings.TrimPrefix(c.Command, "./"), " ")
 		return Decision{Outcome: Outcome(verdict), Kind: KindReviewer, Reason: "reviewed"}

@@ -25,6 +25,8 @@ type inquiry struct {
 	verdict  classify.Result // of a shell call
 	problem  string          // why the call cannot be parsed
 	limit    error           // the limit that it is past
+
+	lossToReview string // what it would lose for good, if that is left to the reviewer
 }
 
 func (g *Gate) examine(c call.Call) *inquiry { return g.examineOn(shell.Machine{}, c) }

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pmode/pmode/pkg/internal/bash/classify"
 	"github.com/pmode/pmode/pkg/internal/bash/shell"
@@ -31,6 +32,7 @@ var layers = []layer{
 	{name: "hard-deny", judge: (*inquiry).hardDeny, passed: "no check matches", guard: true},
 	{name: "inspect tool", judge: (*inquiry).inspect, passed: "another tool"},
 	{name: "denied paths", judge: (*inquiry).deniedPaths, passed: "none is touched", guard: true},
+	{name: "irreversible", judge: (*inquiry).irreversible, passed: "nothing is lost for good", guard: true, holds: true},
 	{name: "read-only", judge: (*inquiry).readOnly},
 	{name: "setup", judge: (*inquiry).setup, passed: "state and config are readable"},
 	{name: "plan mode", judge: (*inquiry).planMode, passed: "does not apply"},
@@ -75,11 +77,11 @@ func (q *inquiry) descend(trace func(Layer)) Decision {
 	case d.Outcome == Block:
 		d.Liftable = d.Liftable && q.blockedOnlyBy(d)
 		return d
-	case held.Outcome == Ask && d.Outcome == Ask && (d.Kind == KindReviewer || d.Kind == KindUnparsable):
+	case held.Outcome == Ask && d.Outcome == Ask && (d.Kind == KindReviewer || d.Kind == KindUnparsable || d.Kind == KindIrreversible):
 		return joined(held, d)
 	case held.Outcome == Ask:
 		return held
-	case d.Outcome == Ask:
+	case d.Outcome == Ask && d.Kind != KindIrreversible:
 		if why := q.protected(); why != "" {
 			d.Reason += "; " + why
 		} else {
@@ -91,7 +93,8 @@ func (q *inquiry) descend(trace func(Layer)) Decision {
 
 // assumption says so if the guard objects only to what would happen after a cd that fails.
 func (q *inquiry) assumption(d Decision) string {
-	if q.Script == nil || q.Script.MayFail == nil || !slices.Contains([]Kind{KindHardDeny, KindDenyRule, KindAskRule, KindPathDeny}, d.Kind) {
+	guard := []Kind{KindHardDeny, KindDenyRule, KindAskRule, KindPathDeny, KindIrreversible}
+	if q.Script == nil || q.Script.MayFail == nil || !slices.Contains(guard, d.Kind) {
 		return ""
 	}
 	g := *q.gate
@@ -159,6 +162,8 @@ func (q *inquiry) readOnly() Decision {
 	switch kind := q.Call.Kind; {
 	case !q.onlyReads():
 		return Decision{Reason: q.objection()}
+	case q.lossToReview != "":
+		return Decision{Reason: "it changes nothing here, but the reviewer decides"}
 	case g.ClassifyReadOnlyTools && g.Mode == mode.Auto && g.Review != nil && !g.GuardOff && g.Broken == "":
 		return Decision{Reason: "it only reads, but classifyReadOnlyTools has reads reviewed"}
 	case kind == call.Meta:
@@ -193,6 +198,9 @@ func (q *inquiry) parsing() Decision {
 }
 
 func (q *inquiry) allowRules() Decision {
+	if q.lossToReview != "" {
+		return Decision{Reason: "none spells out what cannot be undone"}
+	}
 	var d Decision
 	if r, ok := q.Allowed(q.gate.Allow); ok {
 		d = Decision{Outcome: Allow, Kind: KindAllowRule, Reason: "the rule " + r.Raw + " allows it", Rule: r.Raw, Source: r.Source}
@@ -222,11 +230,16 @@ func (q *inquiry) review() Decision {
 	if q.gate.Review == nil {
 		return Decision{}
 	}
-	d := q.gate.Review(q.Call)
+	d := q.gate.Review(q.Call, q.lossToReview)
 	if d.Outcome != Allow && d.Outcome != Ask && d.Outcome != Block {
 		return decided(Block, KindReviewer, "the reviewer gave no verdict")
 	}
 	d.Kind = cmp.Or(d.Kind, KindReviewer)
+	if d.Outcome == Ask && q.lossToReview != "" {
+		if d.Kind = KindIrreversible; !strings.Contains(d.Reason, q.lossToReview) {
+			d.Reason = q.lossToReview + "; also, " + d.Reason
+		}
+	}
 	return d
 }
 

@@ -56,6 +56,9 @@ func withValues(flags word.List) []string {
 // touched returns what the gate sees a command do, as "op path tree".
 func touched(command string) (seen []string) {
 	for _, a := range newGate(mode.Auto, Policy{}).examine(parse(command)).accesses {
+		if a.WorkDir {
+			continue // no path of the command's own
+		}
 		seen = append(seen, fmt.Sprint(a.Op, " ", a.Path, " ", false))
 		if a.Tree {
 			seen = append(seen, fmt.Sprint(a.Op, " ", a.Path, " ", true))

@@ -56,6 +56,22 @@ func (p Place) Locate(name string) File {
 	return f
 }
 
+// LocatePattern returns the files that a path pattern names, as one.
+func (p Place) LocatePattern(pattern string) File {
+	dir, rest, _ := p.base(pattern)
+	f := p.Locate(dir + "/" + rest)
+	f.Glob = strings.ContainsAny(rest, "*?[")
+	return f
+}
+
+// Real follows the links in an absolute path. If the last is what changes, that one stays.
+func (p Place) Real(abs string, noFollow bool) string {
+	if noFollow {
+		return path.Join(p.resolve(path.Dir(abs)), path.Base(abs))
+	}
+	return p.resolve(abs)
+}
+
 func (p Place) resolve(abs string) string {
 	if p.Resolve == nil {
 		return abs

@@ -3,8 +3,8 @@ package checkpoint
 import (
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/store/gitfile"
 )
 
@@ -29,26 +29,11 @@ func (at *place) classify(abs string) Gap {
 	switch {
 	case !at.ignored && !at.ignores.Match(abs, true):
 		return NoGap
-	case isDependencyName(filepath.Base(abs)):
+	case effect.IsRegenerable(filepath.Base(abs)):
 		return Dependencies
 	// A rule such as "dist/*", or a .gitignore of its own, leaves out all but the folder itself.
-	case isDependencyName(filepath.Base(filepath.Dir(abs))) && at.ignores.Match(filepath.Dir(abs)+"/\x01", true):
+	case effect.IsRegenerable(filepath.Base(filepath.Dir(abs))) && at.ignores.Match(filepath.Dir(abs)+"/\x01", true):
 		return Dependencies
 	}
 	return Ignored
-}
-
-// isDependencyName reports whether an ignored folder of this name holds only what a package
-// manager or a build makes again.
-func isDependencyName(name string) bool {
-	switch name {
-	case "node_modules", "bower_components", "jspm_packages", ".pnpm-store", "vendor", "deps", "Pods", "elm-stuff",
-		".venv", "venv", ".tox", ".nox", ".eggs", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache",
-		"build", "_build", ".build", "dist", "dist-newstyle", "out", "target", "bin", "obj", "DerivedData", "zig-out",
-		".next", ".nuxt", ".output", ".svelte-kit", ".angular", ".astro", ".docusaurus", "storybook-static", "_site",
-		".cache", ".turbo", ".parcel-cache", ".vite", ".gradle", ".dart_tool", ".stack-work", ".zig-cache",
-		"coverage", "htmlcov", ".nyc_output":
-		return true
-	}
-	return strings.HasSuffix(name, ".egg-info") || strings.HasPrefix(name, "cmake-build-")
 }

@@ -36,6 +36,7 @@ type Config struct {
 	Allow            []rules.Rule `json:"allow,omitzero"`
 	ReadOnlyCommands []string     `json:"readOnlyCommands,omitzero"`
 	ProtectedPaths   []string     `json:"protectedPaths,omitzero"`
+	Irreversible     Irreversible `json:"irreversible,omitzero"`
 
 	AllowInsideWorkingDirectory bool `json:"allowInsideWorkingDirectory,omitzero"`
 	ClassifyReadOnlyTools       bool `json:"classifyReadOnlyTools,omitzero"`
@@ -153,6 +154,7 @@ func (c Config) Policy(secrets ...string) gate.Policy {
 		DeniedPaths:                 slices.Concat(c.DeniedPaths, c.Salvaged.DeniedPaths),
 		SecretPaths:                 expand(c, keySecretPaths, secretPaths, slices.Concat(c.SecretPaths, c.Salvaged.SecretPaths)),
 		ProtectedPaths:              expand(c, keyProtectedPaths, builtinProtectedPaths, c.ProtectedPaths),
+		Irreversible:                c.Irreversible.inForce(),
 		ReadOnlyCommands:            c.ReadOnlyCommands,
 		NetworkReads:                cmp.Or(c.NetworkReads, "services"),
 		AllowInsideWorkingDirectory: c.AllowInsideWorkingDirectory,

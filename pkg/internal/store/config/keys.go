@@ -80,6 +80,7 @@ func keys(c *Config) []key {
 		{name: "autoMode.allowInsideWorkingDirectory", read: scalar(parseBool, &c.AllowInsideWorkingDirectory, is(false, c.AllowInsideWorkingDirectory))},
 		{name: "autoMode.classifyReadOnlyTools", read: scalar(parseBool, &c.ClassifyReadOnlyTools, is(true, c.ClassifyReadOnlyTools))},
 		{name: "autoMode.deniedPaths", restricts: true, read: list{add: addGlob(&c.DeniedPaths)}.read},
+		{name: "autoMode.irreversible", restricts: true, read: readIrreversible(&c.Irreversible)},
 		{name: keyProtectedPaths, restricts: true, read: list{builtins: true, add: addString(&c.ProtectedPaths)}.read},
 
 		// No change to these is safe: they pick who judges, what it sees and what is sent away.

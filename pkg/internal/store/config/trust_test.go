@@ -13,7 +13,7 @@ const loosest = `{
 	"followUps": "always", "permissions": {"allow": ["bash"]},
 	"journal": false, "checkpoints": false, "history": {"maxDays": 1, "maxMiB": 1, "maxFileMiB": 1, "timeoutMs": 1000},
 	"autoMode": {
-		"enabled": false, "allowInsideWorkingDirectory": true, "classifyReadOnlyTools": false, "protectedPaths": [],
+		"enabled": false, "allowInsideWorkingDirectory": true, "classifyReadOnlyTools": false, "protectedPaths": [], "irreversible": [],
 		"classifierModel": "a/b", "classifierReasoningLevel": "low", "classifierTimeoutMs": 1000,
 		"fastClassifierMaxTokens": 16, "maxUserTranscriptTokens": 32, "maxToolTranscriptTokens": 32,
 		"environment": ["$defaults", "x"], "allow": ["$defaults", "x"], "softDeny": ["$defaults", "x"], "hard_deny": [],
@@ -33,7 +33,7 @@ func TestUntrustedFilesChangeNothing(t *testing.T) {
 
 		equal(t, name+" can be trusted", len(l.Untrusted()), trustable)
 		for _, u := range l.Untrusted() {
-			equal(t, name+" loosenings", len(u.Loosens), 29)
+			equal(t, name+" loosenings", len(u.Loosens), 30)
 			must(t, l.Trust(u))
 		}
 		equal(t, name+" in force", !l.Load().Enabled(), trustable == 1)

@@ -1,0 +1,168 @@
+package irreversible
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/program"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
+	"github.com/pmode/pmode/pkg/internal/policy/rules"
+)
+
+// ofAccess finds the loss of a secret, a repository or a tree.
+func (c Call) ofAccess(a effect.Access) (f Finding, found bool) {
+	where := program.Here
+	if c.Script != nil {
+		where = c.Script.Commands[a.Command].Where
+	}
+	if a.Op != program.Write && a.Op != program.Delete && a.Op != program.Move || where == program.Sandbox || where == program.NewContainer {
+		return f, false
+	}
+	f = Finding{Command: a.Command, Part: a.Part}
+	switch {
+	case where == program.Here && c.changesSecret(a):
+		f.Kind, f.Does = program.Secrets, "changes "+shown(a)+", which holds credentials"
+	case c.Script == nil || !empties(a) || a.SparesIgnored || c.Script.Commands[a.Command].Call.Is(program.LocalWork):
+		return f, false // git's own commands are judged as such
+	case where == program.OtherMachine:
+		// A relative path in a container stands below this machine's project.
+		if _, relative := effect.Below(c.Root, a.Path); relative || c.isScratch(a.Path) || isDisposable(a) {
+			return f, false
+		}
+		f.Kind, f.Does = program.Infrastructure, "deletes "+strings.Replace(shown(a), c.Home, "~", 1)+" on another machine or in a container"
+	default:
+		f.Kind, f.Does = c.lostTree(a)
+		f.Covered, f.Destroys = f.Kind == program.LocalWork, []effect.Access{a}
+	}
+	return f, f.Kind != ""
+}
+
+// empties reports whether a takes away a tree, or all the files that match a pattern.
+func empties(a effect.Access) bool {
+	// What is not known of a name until run time is one name, not a pattern.
+	matches := a.Glob && strings.ContainsAny(strings.ReplaceAll(a.Path, word.AnyName, ""), "*?[")
+	return (a.Op == program.Delete || a.Empties) && (a.Tree || matches)
+}
+
+func shown(a effect.Access) string {
+	if strings.HasPrefix(a.Path, effect.Elsewhere) || strings.Contains(a.Path, word.AnyName) {
+		return a.Operand
+	}
+	if a.Only != nil {
+		return "files below " + a.Path
+	}
+	return a.Path
+}
+
+func (c Call) changesSecret(a effect.Access) bool {
+	f := c.Locate(a.Path)
+	f.Glob, f.Tree = a.Glob, a.Tree && !a.Adds && a.Only == nil
+	_, _, reached := c.Reached(c.Secrets, []rules.File{f})
+	// The loss of a tree that merely holds a secret somewhere is told better as that of the tree.
+	return reached && !f.IsPublicKey() && (!f.Tree || !c.holdsProject(a.Path) && a.Path != c.Home)
+}
+
+func (c Call) holdsProject(dir string) bool {
+	_, holds := effect.Below(dir, c.Root)
+	return holds
+}
+
+// lostTree says what is lost with a tree on this machine, if anything.
+func (c Call) lostTree(a effect.Access) (program.Kind, string) {
+	real := c.Real(a.Path, a.NoFollow)
+	_, inside := effect.Below(c.Real(c.Root, false), real)
+	verb := "deletes "
+	if a.Op == program.Write {
+		verb = "empties "
+	}
+	switch deletesAll := a.Op != program.Write && a.Tree && a.Only == nil; {
+	case deletesAll && !a.Glob && (c.holdsProject(a.Path) || real == c.Real(c.Root, false)):
+		return program.Repository, verb + "the whole project, with its repository"
+	case !inside && c.isScratch(real) || isDisposable(a) && !inside:
+		return "", ""
+	case a.Op != program.Write && namesHistory(a) && !c.clonesFirst(a):
+		return program.Repository, verb + shown(a) + ", which is or holds a repository's history"
+	case strings.HasPrefix(a.Path, effect.Elsewhere):
+		return program.OutsideProject, verb + shown(a) + ", which could be anywhere, since where it starts is not known until it runs"
+	case !inside:
+		return program.OutsideProject, verb + shown(a) + ", outside the project"
+	case isLitter(a) && !mayBeSource(a):
+		return "", ""
+	case deletesAll && c.Unpushed != nil:
+		if nested := c.Unpushed(real); nested != "" {
+			return program.Repository, verb + nested + ", a repository with commits that were never pushed"
+		}
+	}
+	return program.LocalWork, verb + shown(a) + " with any uncommitted changes"
+}
+
+// mayBeSource reports whether a folder with the name of a build's could be one that people write in.
+func mayBeSource(a effect.Access) bool {
+	return word.List("bin build deps out vendor").Has(path.Base(a.Path)) && a.Only == nil
+}
+
+// namesHistory reports whether a reaches a .git, or the part of one that holds commits.
+func namesHistory(a effect.Access) bool {
+	isGit := func(pattern string) bool {
+		matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), ".git")
+		return matched && pattern[0] == '.'
+	}
+	dir, name := path.Split(a.Path)
+	return a.Tree && (isGit(name) && a.Only == nil || slices.ContainsFunc(a.Only, isGit)) ||
+		path.Base(dir) == ".git" && word.List("* objects refs logs modules").Has(name) && a.Tree && a.Only == nil ||
+		strings.Contains(a.Path, "/.git/objects/") && !strings.Contains(name, "tmp") && !strings.HasSuffix(name, ".lock")
+}
+
+// clonesFirst reports whether the call itself fetched the repository that a deletes.
+func (c Call) clonesFirst(a effect.Access) bool {
+	return path.Dir(a.Path) != c.Root && slices.ContainsFunc(c.Accesses, func(made effect.Access) bool {
+		return made.Command < a.Command && made.Adds && made.Path == path.Dir(a.Path)
+	})
+}
+
+// isScratch reports whether name lies in a temporary folder or a cache. A home directory
+// that is kept in one is still a home.
+func (c Call) isScratch(name string) bool {
+	const (
+		shared = "/tmp /var/tmp /private/tmp /var/folders /private/var/folders /dev/shm /run/user /var/cache /var/lib/apt/lists"
+		own    = ".cache .npm .pnpm-store .local/share/pnpm/store .yarn/berry/cache .bun/install/cache go/pkg .cargo/registry .cargo/git " +
+			".gradle/caches .m2/repository .nuget/packages .pub-cache Library/Caches Library/Developer/Xcode/DerivedData tmp"
+	)
+	dirs, start := shared, ""
+	for _, home := range []string{c.Home, c.Real(c.Home, false)} {
+		if _, inHome := effect.Below(home, name); inHome && home != "/" {
+			dirs, start = own, home+"/"
+		}
+	}
+	return slices.ContainsFunc(strings.Fields(dirs), func(dir string) bool {
+		_, below := effect.Below(start+dir, name)
+		return below && !c.holdsProject(name)
+	})
+}
+
+// isLitter reports whether a names only what a build, a package manager or a running program makes again.
+func isLitter(a effect.Access) bool {
+	const leftovers word.List = ".DS_Store .pyc .o .class .log .tmp .swp .orig .rej .pid .sock"
+	names := a.Only
+	if names == nil {
+		names = []string{path.Base(strings.TrimSuffix(a.Path, "/*"))}
+	}
+	return inCache(a) || !slices.ContainsFunc(names, func(name string) bool {
+		return !effect.IsRegenerable(name) && !leftovers.Has(path.Ext(name))
+	})
+}
+
+func inCache(a effect.Access) bool {
+	return slices.ContainsFunc(strings.Split(a.Path, "/"), word.List("node_modules __pycache__ .cache cache Caches").Has)
+}
+
+// isDisposable is isLitter for what lies outside the project. Near the top of a home or a
+// disk, or below who knows what, a folder called build is somebody's own.
+func isDisposable(a effect.Access) bool {
+	name := strings.TrimSuffix(a.Path, "/*")
+	isPlain := a.Only == nil && word.List("bin build coverage deps dist obj out target vendor").Has(path.Base(name))
+	isDeep := strings.Count(name, "/") > 3 && !strings.HasPrefix(name, effect.Elsewhere) && path.Base(name) != "bin"
+	return inCache(a) || isLitter(a) && (!isPlain || isDeep)
+}
