@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -58,13 +59,14 @@ type place struct {
 type reach struct {
 	Tree bool `json:"tree,omitzero"` // it enters folders
 	Deep bool `json:"deep,omitzero"` // ignored ones too, but for dependencies
-	// Only narrows it to what has a name, or lies in a folder with a name, that matches one of these.
+	// Only narrows it to what has a name, or lies in a folder with a name, that matches one of these
+	// in any case.
 	Only []string `json:"only,omitzero"`
 }
 
 func (r reach) selects(name string) bool {
 	return r.Only == nil || slices.ContainsFunc(r.Only, func(pattern string) bool {
-		matches, malformed := filepath.Match(pattern, name)
+		matches, malformed := filepath.Match(strings.ToLower(pattern), strings.ToLower(name))
 		return matches || malformed != nil
 	})
 }

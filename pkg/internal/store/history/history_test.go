@@ -217,6 +217,28 @@ func TestWhatACallIsSeenToDestroy(t *testing.T) {
 	}
 }
 
+func TestEveryFormOfPatternIsSeenThrough(t *testing.T) {
+	for _, command := range []string{
+		"rm data/[[:punct:]]id?/deep/[!x]et.csv",
+		"rm data/[][]id]/*/*",
+		"rm -r data/[id]",
+		`rm data/\[id\]/*/*.csv`,
+		"rm **/*.csv",
+		"rm data/**",
+		"find data -iname '*.CSV' -delete",
+		"find . -name '[!x]*.[[:alpha:]]sv' -delete",
+	} {
+		t.Run(command, func(t *testing.T) {
+			r := newRig(t)
+			r.write(".gitignore", "data/\n")
+			r.write("data/[id]/deep/set.csv", "1")
+			r.equal("uncovered", r.run(command, func() { r.remove("data/[id]/deep/set.csv") }).Uncovered, "")
+			r.revert(Request{})
+			r.equal("files", r.files(), "data/[id]/deep/set.csv=1")
+		})
+	}
+}
+
 func TestCoverage(t *testing.T) {
 	r := newRig(t)
 	r.Settings.MaxFileMiB = 1

@@ -1,11 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/bash/program"
@@ -21,6 +24,7 @@ func (s *session) targets(accesses []effect.Access, fileTool bool) (targets []ch
 		if a.Op != program.Write && a.Op != program.Delete && a.Op != program.Move {
 			continue
 		}
+		a = widen(a)
 		paths, known := s.expand(a)
 		if !known {
 			problem = fmt.Sprintf("what %s names is not known until the command runs", a.Operand)
@@ -39,6 +43,35 @@ func (s *session) targets(accesses []effect.Access, fileTool bool) (targets []ch
 	return targets, problem
 }
 
+// bracket matches an escaped character, or a bracket expression as shells and find read it.
+var bracket = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\[[!^]?\]?(\[:\w+:\]|[^\]/])*\]`) })
+
+// loosen returns a pattern for [filepath.Match] that matches all that a shell's does.
+func loosen(pattern string) string {
+	if !strings.Contains(pattern, "[") {
+		return pattern
+	}
+	return bracket().ReplaceAllStringFunc(pattern, func(part string) string {
+		if part[0] == '[' {
+			return "?"
+		}
+		return part
+	})
+}
+
+// widen makes up for the patterns that [filepath.Match] does not know. To hold too much does no harm.
+func widen(a effect.Access) effect.Access {
+	// In zsh, and in bash with globstar, ** reaches any depth.
+	if above, _, deep := strings.Cut(a.Path+"/", "/**/"); deep && a.Glob {
+		a.Path, a.Tree, a.Only, a.NoFollow = cmp.Or(above, "/"), true, []string{filepath.Base(a.Path)}, false
+	}
+	a.Only = slices.Clone(a.Only)
+	for i, pattern := range a.Only {
+		a.Only[i] = loosen(pattern)
+	}
+	return a
+}
+
 // expand returns the paths that an access names now, with the links in them followed.
 func (s *session) expand(a effect.Access) (paths []string, known bool) {
 	if strings.HasPrefix(a.Path, effect.Elsewhere) {
@@ -51,7 +84,7 @@ func (s *session) expand(a effect.Access) (paths []string, known bool) {
 		if unknown && s.store.Name(project.Resolve(filepath.Dir(start))).Outside() {
 			return nil, false
 		}
-		matches, err := filepath.Glob(a.Path)
+		matches, err := filepath.Glob(loosen(a.Path))
 		if err != nil {
 			return nil, false
 		}
@@ -59,6 +92,10 @@ func (s *session) expand(a effect.Access) (paths []string, known bool) {
 		names = slices.DeleteFunc(matches, func(name string) bool {
 			return checkpoint.Path(name).InGit() && !strings.Contains(a.Path, "/.")
 		})
+		// A pattern that matches nothing stands for itself, as in `rm -r app/[id]`.
+		if _, err := os.Lstat(a.Path); err == nil {
+			names = append(names, a.Path)
+		}
 	}
 	for _, name := range names {
 		// A program may write through a link or replace it, so both count.
