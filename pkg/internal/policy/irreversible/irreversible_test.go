@@ -24,7 +24,8 @@ const root = "/home/dev/proj"
 func newGate(allow ...string) *gate.Gate {
 	g := &gate.Gate{Mode: mode.Auto, Root: root, Home: "/home/dev"}
 	g.Irreversible = irreversible.Names()
-	for _, raw := range strings.Fields("~/.ssh ~/.aws ~/.gnupg ~/.kube/config ~/.netrc ~/.npmrc ~/.docker/config.json ~/.config/gh/hosts.yml") {
+	const secrets = "~/.ssh ~/.aws ~/.gnupg ~/.kube/config ~/.netrc ~/.npmrc ~/.docker/config.json ~/.config/gh/hosts.yml"
+	for raw := range strings.FieldsSeq(secrets) {
 		g.SecretPaths = append(g.SecretPaths, rules.Glob{Raw: raw})
 	}
 	for _, raw := range allow {

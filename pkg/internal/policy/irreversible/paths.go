@@ -71,16 +71,16 @@ func (c Call) holdsProject(dir string) bool {
 
 // lostTree says what is lost with a tree on this machine, if anything.
 func (c Call) lostTree(a effect.Access) (program.Kind, string) {
-	real := c.Real(a.Path, a.NoFollow)
-	_, inside := effect.Below(c.Real(c.Root, false), real)
+	target := c.Real(a.Path, a.NoFollow)
+	_, inside := effect.Below(c.Real(c.Root, false), target)
 	verb := "deletes "
 	if a.Op == program.Write {
 		verb = "empties "
 	}
 	switch deletesAll := a.Op != program.Write && a.Tree && a.Only == nil; {
-	case deletesAll && !a.Glob && (c.holdsProject(a.Path) || real == c.Real(c.Root, false)):
+	case deletesAll && !a.Glob && (c.holdsProject(a.Path) || target == c.Real(c.Root, false)):
 		return program.Repository, verb + "the whole project, with its repository"
-	case !inside && c.isScratch(real) || isDisposable(a) && !inside:
+	case !inside && c.isScratch(target) || isDisposable(a) && !inside:
 		return "", ""
 	case a.Op != program.Write && namesHistory(a) && !c.clonesFirst(a):
 		return program.Repository, verb + shown(a) + ", which is or holds a repository's history"
@@ -91,7 +91,7 @@ func (c Call) lostTree(a effect.Access) (program.Kind, string) {
 	case isLitter(a) && !mayBeSource(a):
 		return "", ""
 	case deletesAll && c.Unpushed != nil:
-		if nested := c.Unpushed(real); nested != "" {
+		if nested := c.Unpushed(target); nested != "" {
 			return program.Repository, verb + nested + ", a repository with commits that were never pushed"
 		}
 	}
