@@ -34,6 +34,9 @@ type Access struct {
 	// SparesIgnored reports that git decides what of a Tree changes, and leaves alone
 	// the files that it ignores.
 	SparesIgnored bool
+	// Pathspec reports that git reads the end of Path: a folder stands for all in it, a
+	// pattern matches at any depth, and a colon starts magic.
+	Pathspec bool
 	// Empties reports that what was there is gone: overwritten by nothing of use, or
 	// dropped by a mirror.
 	Empties bool

@@ -210,7 +210,7 @@ func traceGitDiff(c *Call, how Touch, paths []word.Word) []Touch {
 
 // traceWorkTree is for the subcommands that leave ignored files alone, unless they are told not to.
 func traceWorkTree(c *Call, how Touch, paths []word.Word) []Touch {
-	how.SparesIgnored = !c.Has("-x -X")
+	how.Pathspec, how.SparesIgnored = true, !c.Has("-x -X")
 	return how.on(paths...)
 }
 

@@ -1,14 +1,11 @@
 package history
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/bash/program"
@@ -24,7 +21,7 @@ func (s *session) targets(accesses []effect.Access, fileTool bool) (targets []ch
 		if a.Op != program.Write && a.Op != program.Delete && a.Op != program.Move {
 			continue
 		}
-		a = widen(a)
+		a = s.widen(a)
 		paths, known := s.expand(a)
 		if !known {
 			problem = fmt.Sprintf("what %s names is not known until the command runs", a.Operand)
@@ -41,35 +38,6 @@ func (s *session) targets(accesses []effect.Access, fileTool bool) (targets []ch
 		}
 	}
 	return targets, problem
-}
-
-// bracket matches an escaped character, or a bracket expression as shells and find read it.
-var bracket = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\[[!^]?\]?(\[:\w+:\]|[^\]/])*\]`) })
-
-// loosen returns a pattern for [filepath.Match] that matches all that a shell's does.
-func loosen(pattern string) string {
-	if !strings.Contains(pattern, "[") {
-		return pattern
-	}
-	return bracket().ReplaceAllStringFunc(pattern, func(part string) string {
-		if part[0] == '[' {
-			return "?"
-		}
-		return part
-	})
-}
-
-// widen makes up for the patterns that [filepath.Match] does not know. To hold too much does no harm.
-func widen(a effect.Access) effect.Access {
-	// In zsh, and in bash with globstar, ** reaches any depth.
-	if above, _, deep := strings.Cut(a.Path+"/", "/**/"); deep && a.Glob {
-		a.Path, a.Tree, a.Only, a.NoFollow = cmp.Or(above, "/"), true, []string{filepath.Base(a.Path)}, false
-	}
-	a.Only = slices.Clone(a.Only)
-	for i, pattern := range a.Only {
-		a.Only[i] = loosen(pattern)
-	}
-	return a
 }
 
 // expand returns the paths that an access names now, with the links in them followed.
