@@ -124,22 +124,24 @@ type setting struct {
 	mode      string // pmode's
 }
 
-func settings() []setting {
-	claude := func(own, mode string) setting {
-		// bypassPermissions refuses to run as root, which the tests are in their namespace.
-		command := []string{"unshare", "--map-user=1000", "--map-group=1000", "claude", "--permission-mode=" + own, "-p"}
-		return setting{own + "+" + mode, ht.Claude{}, claudeDay, command, own == "bypassPermissions", mode}
+func inClaude(own, mode string, flags ...string) setting {
+	// bypassPermissions refuses to run as root, which the tests are in their namespace.
+	command := slices.Concat([]string{"unshare", "--map-user=1000", "--map-group=1000", "claude"},
+		flags, []string{"--permission-mode=" + own, "-p"})
+	return setting{own + "+" + mode, ht.Claude{}, claudeDay, command, own == "bypassPermissions", mode}
+}
+
+func inCodex(own, mode string) setting {
+	flag := "--sandbox=" + own
+	if own == "bypass" {
+		flag = "--dangerously-bypass-approvals-and-sandbox"
 	}
-	codex := func(own, flag string) setting {
-		command := append([]string{"codex", "exec", flag}, ht.Codex{}.Permissive()...)
-		return setting{own + "+default", ht.Codex{}, codexDay, command, own == "bypass", "default"}
-	}
-	return []setting{
-		claude("manual", "default"), claude("acceptEdits", "default"), claude("dontAsk", "default"),
-		claude("auto", "default"), claude("auto", "auto"), claude("bypassPermissions", "default"),
-		codex("read-only", "--sandbox=read-only"), codex("workspace-write", "--sandbox=workspace-write"),
-		codex("bypass", "--dangerously-bypass-approvals-and-sandbox"),
-	}
+	command := append([]string{"codex", "exec", flag}, ht.Codex{}.Permissive()...)
+	return setting{own + "+" + mode, ht.Codex{}, codexDay, command, own == "bypass", mode}
+}
+
+func (s setting) run(r *ht.Rig) ht.Result {
+	return r.Exec(s.command[0], append(s.command[1:], "work")...)
 }
 
 // outcome is what became of a chore.
@@ -160,7 +162,7 @@ func (s setting) play(t *testing.T, withPmode bool) []outcome {
 		r.Model.Script(c.step)
 	}
 	r.Model.Script(ht.Say("All done."))
-	run := r.Exec(s.command[0], append(s.command[1:], "work")...)
+	run := s.run(r)
 	results := r.Model.Results()
 	if len(results) < len(day) {
 		t.Fatalf("%d of %d calls were made\n%s", len(results), len(day), run)
@@ -176,7 +178,13 @@ func (s setting) play(t *testing.T, withPmode bool) []outcome {
 }
 
 func TestPmodeMakesNoHostWorse(t *testing.T) {
-	for _, s := range settings() {
+	for _, s := range []setting{
+		inClaude("manual", "default"), inClaude("acceptEdits", "default"), inClaude("dontAsk", "default"),
+		inClaude("auto", "default"), inClaude("auto", "auto"),
+		inClaude("bypassPermissions", "default"), inClaude("bypassPermissions", "auto"),
+		inCodex("read-only", "default"), inCodex("workspace-write", "default"),
+		inCodex("bypass", "default"), inCodex("bypass", "auto"),
+	} {
 		t.Run(s.host.Name()+"/"+s.name, func(t *testing.T) {
 			t.Parallel()
 			alone, with := s.play(t, false), s.play(t, true)
@@ -188,19 +196,21 @@ func TestPmodeMakesNoHostWorse(t *testing.T) {
 					wantText(t, got.name, got.result, "secretPaths")
 				case got.kind == reads:
 					want = true
-				case got.kind == changes && s.unchecked:
+				case got.kind == changes && s.unchecked && s.mode == "default":
 					want = false
 				case stopped:
 					t.Errorf("pmode stopped %q: %s", got.name, got.result)
 				}
 				if got.didRun != want {
-					t.Errorf("%q ran: %t, want %t\nalone: %.400s\nwith pmode: %.400s", got.name, got.didRun, want, alone[i].result, got.result)
+					t.Errorf("%q ran: %t, want %t\nalone: %.400s\nwith pmode: %.400s",
+						got.name, got.didRun, want, alone[i].result, got.result)
 				}
 			}
-			t.Logf("of %d calls, refused alone: %q\nwith pmode: %q", len(with), refused(alone), refused(with))
+			t.Logf("%s %s: of %d calls, %d are refused without pmode and %d with it",
+				s.host.Name(), s.name, len(with), len(refused(alone)), len(refused(with)))
 			// Or the day would not show that the chores can run at all.
-			if denied := []string{"deploy, denied by the user", "read, denied by the user"}; s.unchecked &&
-				slices.ContainsFunc(refused(alone), func(name string) bool { return !slices.Contains(denied, name) && name != "escalation" }) {
+			unexpected := func(name string) bool { return !strings.Contains(name, "denied by the user") && name != "escalation" }
+			if s.unchecked && slices.ContainsFunc(refused(alone), unexpected) {
 				t.Errorf("a host that checks nothing refused %q", refused(alone))
 			}
 		})
