@@ -27,11 +27,16 @@ var administration = []Program{
 	},
 	{
 		Name: "wipefs", Mutates: "can overwrite a disk", Suggest: Never,
-		Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Flags: "-a|--all -o|--offset=", Unless: "-n|--no-act"}},
+		Uses: []Use{
+			{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Flags: "-a|--all -o|--offset=", Unless: "-n|--no-act"},
+		},
 	},
 	{
 		Name: "fdisk gdisk sfdisk", Mutates: "can overwrite a disk", Suggest: Never,
-		Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Unless: "-d|--dump -F -J|--json -l|--list -n|--no-act -s -V|--verify -x"}},
+		Uses: []Use{{
+			Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk,
+			Unless: "-d|--dump -F -J|--json -l|--list -n|--no-act -s -V|--verify -x",
+		}},
 	},
 	{
 		Name: "parted", Mutates: "can overwrite a disk", Suggest: Never,
@@ -39,15 +44,24 @@ var administration = []Program{
 	},
 	{
 		Name: "sgdisk", Opaque: true,
-		Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Flags: "-d|--delete -l|--load-backup -n|--new -o|--clear -z|--zap -Z|--zap-all"}},
+		Uses: []Use{{
+			Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk,
+			Flags: "-d|--delete -l|--load-backup -n|--new -o|--clear -z|--zap -Z|--zap-all",
+		}},
 	},
 	{Name: "badblocks", Opaque: true, Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Flags: "-w"}}},
-	{Name: "cryptsetup", Opaque: true, Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Verbs: "luksformat|lukserase|erase"}}},
+	{Name: "cryptsetup", Opaque: true, Uses: []Use{
+		{Kind: DiskOverwrite, Does: erasesDisk, If: namesDisk, Verbs: "luksformat|lukserase|erase"},
+	}},
 	{Name: "nvme", Opaque: true, Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, Verbs: "format|sanitize"}}},
-	{Name: "hdparm", Opaque: true, Uses: []Use{{Kind: DiskOverwrite, Does: erasesDisk, Flags: "--security-erase --security-erase-enhanced"}}},
+	{Name: "hdparm", Opaque: true, Uses: []Use{
+		{Kind: DiskOverwrite, Does: erasesDisk, Flags: "--security-erase --security-erase-enhanced"},
+	}},
 	{Name: "ddrescue", Opaque: true, Files: writesSecond},
 
-	{Name: "usermod userdel deluser gpasswd chpasswd newusers vipw vigr", Mutates: "changes accounts", Uses: []Use{{Kind: LoginAccess, Does: changesLogins}}},
+	{Name: "usermod userdel deluser gpasswd chpasswd newusers vipw vigr", Mutates: "changes accounts", Uses: []Use{
+		{Kind: LoginAccess, Does: changesLogins},
+	}},
 	{Name: "passwd", Mutates: "changes accounts", Uses: []Use{{Kind: LoginAccess, Does: changesLogins, Unless: "-S|--status"}}},
 	{
 		// A new account has no password and no rights until it is given them.
@@ -59,15 +73,24 @@ var administration = []Program{
 	},
 	{Name: "groupadd groupdel chsh", Mutates: "changes accounts"},
 	{Name: "visudo", Opaque: true, Uses: []Use{{Kind: LoginAccess, Does: changesLogins, Unless: "-c|--check -V"}}},
-	{Name: "ssh-import-id ssh-import-id-gh ssh-import-id-lp", Opaque: true, Uses: []Use{{Kind: LoginAccess, Does: changesLogins, Unless: "-o|--output="}}},
+	{Name: "ssh-import-id ssh-import-id-gh ssh-import-id-lp", Opaque: true, Uses: []Use{
+		{Kind: LoginAccess, Does: changesLogins, Unless: "-o|--output="},
+	}},
 
-	{Name: "at batch", Opaque: true, Flags: "-f= -q= -t=", Uses: []Use{{Kind: Persistence, Does: changesStartUp, Unless: "-l -c -d -r -V -h"}}},
+	{Name: "at batch", Opaque: true, Flags: "-f= -q= -t=", Uses: []Use{
+		{Kind: Persistence, Does: changesStartUp, Unless: "-l -c -d -r -V -h"},
+	}},
 	{
 		Name: "systemd-run", Opaque: true, Flags: "-p|--property= -u|--unit= --scope --user", Wraps: launches,
-		Uses: []Use{{Kind: Persistence, Does: changesStartUp, Flags: "--on-active= --on-boot= --on-calendar= --on-startup= --on-unit-active= --on-unit-inactive="}},
+		Uses: []Use{{
+			Kind: Persistence, Does: changesStartUp,
+			Flags: "--on-active= --on-boot= --on-calendar= --on-startup= --on-unit-active= --on-unit-inactive=",
+		}},
 	},
 	{Name: "loginctl", Opaque: true, Uses: []Use{{Kind: Persistence, Does: changesStartUp, Verbs: "enable-linger"}}},
-	{Name: "update-rc.d chkconfig rc-update", Opaque: true, Uses: []Use{{Kind: Persistence, Does: changesStartUp, Verbs: "* defaults|enable|disable|on|off|add"}}},
+	{Name: "update-rc.d chkconfig rc-update", Opaque: true, Uses: []Use{
+		{Kind: Persistence, Does: changesStartUp, Verbs: "* defaults|enable|disable|on|off|add"},
+	}},
 	{Name: "setenforce", Opaque: true, Uses: []Use{{Kind: Platform, Does: weakensSystem, Verbs: "0|permissive"}}},
 }
 

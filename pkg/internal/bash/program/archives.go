@@ -14,9 +14,10 @@ var archives = []Program{
 		Flags: "-c -d -j -J -O -t -v -x -z -C= -f= --directory= --exclude= --file= --strip-components= --occurrence[=] " +
 			"--bzip2 --compare --create --diff --extract --force-local --full-time --get --gunzip --gzip --list --no-anchored " +
 			"--numeric-owner --to-stdout --totals --utc --verbose --wildcards --xz --zstd",
-		Writes:  "-A|--concatenate -r|--append -u|--update --delete --remove-files",
-		Out:     "-g|--listed-incremental= --index-file= --volno-file=",
-		Runs:    "-F= -I= -T= --checkpoint-action= --files-from= --info-script= --rsh-command= --to-command= --use-compress-program=",
+		Writes: "-A|--concatenate -r|--append -u|--update --delete --remove-files",
+		Out:    "-g|--listed-incremental= --index-file= --volno-file=",
+		Runs: "-F= -I= -T= --checkpoint-action= --files-from= --info-script= " +
+			"--rsh-command= --to-command= --use-compress-program=",
 		Check:   checkTar,
 		Other:   "-a -h -p -P -b= -X|--exclude-from= --transform=",
 		Respell: withTarDashes,
@@ -27,7 +28,8 @@ var archives = []Program{
 			"tar -xf archive.tar -O packed/one.txt", "tar czf - src | wc -c", "gzip -dc log.txt.gz | tar tf -",
 		},
 		Fail: []string{
-			"tar -xf a.tar", "tar xf a.tar", "tar czf a.tgz src", "tar -cf - -f out src", "tar tIf ./x a.tar", "tar -tf a.tar -I ./x",
+			"tar -xf a.tar", "tar xf a.tar", "tar czf a.tgz src", "tar -cf - -f out src", "tar tIf ./x a.tar",
+			"tar -tf a.tar -I ./x",
 			"tar xf a.tar member -O", "tar xf -O", "tar -tf host:a.tar", "tar tf -C --index-file=out", `tar -tf "$x"`,
 		},
 	},
@@ -40,8 +42,10 @@ var archives = []Program{
 		Extra:       "replaces the files it is given",
 		Unless:      "-c -l -t --list --stdout --test --to-stdout",
 		Files:       compressesFiles,
-		Pass:        []string{"gzip -dc log.txt.gz", "gzip -9 < notes.txt | wc -c", "gunzip -l log.txt.gz", "gzip --dec --std log.txt.gz"},
-		Fail:        []string{"gzip -d a.gz", "gzip -k a", "gzip -S -c a", "gzip -- -c a"},
+		Pass: []string{
+			"gzip -dc log.txt.gz", "gzip -9 < notes.txt | wc -c", "gunzip -l log.txt.gz", "gzip --dec --std log.txt.gz",
+		},
+		Fail: []string{"gzip -d a.gz", "gzip -k a", "gzip -S -c a", "gzip -- -c a"},
 	},
 	{
 		Name:        "xz unxz lzma bzip2 bunzip2 zstd unzstd pigz",
@@ -53,8 +57,12 @@ var archives = []Program{
 		Unless:      "-c -l -t --list --stdout --test",
 		Check:       checkCompressor,
 		Files:       compressesFiles,
-		Pass:        []string{"xz -c notes.txt | xz -d", "bzip2 -9c notes.txt | wc -c", "zstd -c notes.txt | zstd -t", "xz -l a.xz"},
-		Fail:        []string{"xz -d a.xz", "xz -l -d a.xz", "bzip2 -tz a", "zstd -c a -o b", "zstd -c --rm a", "zstd -c -T0o b a"},
+		Pass: []string{
+			"xz -c notes.txt | xz -d", "bzip2 -9c notes.txt | wc -c", "zstd -c notes.txt | zstd -t", "xz -l a.xz",
+		},
+		Fail: []string{
+			"xz -d a.xz", "xz -l -d a.xz", "bzip2 -tz a", "zstd -c a -o b", "zstd -c --rm a", "zstd -c -T0o b a",
+		},
 	},
 	{Name: "zcat gzcat bzcat xzcat lzcat", AnyFlag: true, Pass: []string{"zcat *.gz", "xzcat a.xz", "bzcat a.bz2"}},
 	{Name: "zstdcat", Flags: "-f -q -v", Writes: "--rm",
@@ -88,9 +96,15 @@ var archives = []Program{
 		{Name: "a d e rn u x", Mutates: "writes an archive or extracts files", Fail: []string{"7z x a.7z"}},
 	}},
 	{Name: "ar", Subcommands: []Program{
-		{Name: "t tv p", Check: checkBinutils, Pass: []string{"ar t libx.a"}, Fail: []string{"ar x libx.a", "ar ts libx.a", "ar t --plugin ./x.so libx.a"}},
+		{
+			Name: "t tv p", Check: checkBinutils, Pass: []string{"ar t libx.a"},
+			Fail: []string{"ar x libx.a", "ar ts libx.a", "ar t --plugin ./x.so libx.a"},
+		},
 	}},
-	{Name: "cpio compress uncompress lz4 brotli unrar", Mutates: "writes an archive or extracts files", Fail: []string{"cpio -i < a"}},
+	{
+		Name: "cpio compress uncompress lz4 brotli unrar", Mutates: "writes an archive or extracts files",
+		Fail: []string{"cpio -i < a"},
+	},
 }
 
 // checkCompressor refuses a second operation after --test or --list: the last one wins.

@@ -26,8 +26,14 @@ var builtins = []Program{
 	{
 		Name: "printf", AnyFlag: true, Check: checkPrintf,
 		Files: noFiles, Pipe: Operands,
-		Pass: []string{`printf '%s\n' "$x" *`, `printf '-- a --\n'`, `printf -- '-%s' a`, `printf "a $x\n"`, `printf '%5d %s\n' "$(wc -l <a)" "$f"`},
-		Fail: []string{"printf -v x a", "printf -vx a", `printf "$x" a`, "printf %n PATH", `printf %d "$x"`, `printf '%*s' "$x" a`, `printf '%s %d' a 1 b c`},
+		Pass: []string{
+			`printf '%s\n' "$x" *`, `printf '-- a --\n'`, `printf -- '-%s' a`, `printf "a $x\n"`,
+			`printf '%5d %s\n' "$(wc -l <a)" "$f"`,
+		},
+		Fail: []string{
+			"printf -v x a", "printf -vx a", `printf "$x" a`, "printf %n PATH", `printf %d "$x"`, `printf '%*s' "$x" a`,
+			`printf '%s %d' a 1 b c`,
+		},
 	},
 	{
 		Name: "read", Flags: "-r -s -a= -d= -n= -N= -p= -t= -u=", InOrder: true, Check: checkRead,
@@ -46,7 +52,10 @@ var builtins = []Program{
 		Name: "export local declare typeset", Flags: "-f -F -p -x", InOrder: true, Check: checkDeclare,
 		Files: noFiles, Suggest: Never, Uses: []Use{{Kind: ShowsEnvironment, If: listsVariables}},
 		Pass: []string{"export LC_ALL=C", "export GIT_PAGER=cat", "declare -p x", "declare -F", "f() { local x=$1; }"},
-		Fail: []string{"export GIT_TRACE=/tmp/x", "declare -i n=x", "declare -n r=PATH", `export "$x"`, "export -f ls", "declare +x x", "typeset -F x", "declare -p x=a"},
+		Fail: []string{
+			"export GIT_TRACE=/tmp/x", "declare -i n=x", "declare -n r=PATH", `export "$x"`, "export -f ls",
+			"declare +x x", "typeset -F x", "declare -p x=a",
+		},
 	},
 	{Name: "readonly", Opaque: true, Files: noFiles},
 	{
@@ -78,7 +87,10 @@ var builtins = []Program{
 		Pass: []string{"alias", "alias ll", "hash git"}, Fail: []string{"alias ls=rm", "hash -p ./x ls", `alias -- "$x"`},
 	},
 	{Name: "umask", Flags: "-p -S", MaxOperands: None, Pass: []string{"umask"}, Fail: []string{"umask 0"}},
-	{Name: "ulimit", Flags: "-a -c -d -f -H -l -m -n -s -S -t -u -v", MaxOperands: None, Pass: []string{"ulimit -n"}, Fail: []string{"ulimit -c unlimited"}},
+	{
+		Name: "ulimit", Flags: "-a -c -d -f -H -l -m -n -s -S -t -u -v", MaxOperands: None, Pass: []string{"ulimit -n"},
+		Fail: []string{"ulimit -c unlimited"},
+	},
 	{
 		Name: "eval", AnyFlag: true,
 		Files: noFiles, Suggest: Never,

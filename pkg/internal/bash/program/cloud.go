@@ -11,33 +11,55 @@ var cloudTools = []Program{
 			{Kind: Infrastructure, Does: destroysStack, Verbs: "destroy", Unless: "-help"},
 			{Kind: Infrastructure, Does: destroysStack, Verbs: "apply", Flags: "-destroy"},
 			{Kind: Infrastructure, Does: appliesUnseen, Verbs: "apply", If: appliesUnasked},
-			{Kind: Infrastructure, Does: "drops or replaces the record of what it manages", Verbs: "state rm|push, workspace delete", Unless: "-dry-run"},
+			{
+				Kind: Infrastructure, Does: "drops or replaces the record of what it manages",
+				Verbs: "state rm|push, workspace delete", Unless: "-dry-run",
+			},
 		},
-		Pass: []string{"terraform fmt -check -recursive", "terraform version"}, Net: []string{"terraform -chdir=infra state list", "terraform output -json"},
-		Fail: []string{"terraform fmt", "terraform fmt . -check", "terraform fmt -check -check=false", "terraform plan", "terraform state rm a", "terraform state show a"},
+		Pass: []string{"terraform fmt -check -recursive", "terraform version"},
+		Net:  []string{"terraform -chdir=infra state list", "terraform output -json"},
+		Fail: []string{
+			"terraform fmt", "terraform fmt . -check", "terraform fmt -check -check=false", "terraform plan",
+			"terraform state rm a", "terraform state show a",
+		},
 		Subcommands: []Program{
 			{Name: "version", Flags: "-json"},
-			{Name: "fmt", InOrder: true, Flags: "-diff -recursive -no-color", Mutates: rewritesFiles, Unless: "-check", Files: writesFiles},
+			{
+				Name: "fmt", InOrder: true, Flags: "-diff -recursive -no-color", Mutates: rewritesFiles,
+				Unless: "-check", Files: writesFiles,
+			},
 			{Name: "output", Flags: "-json -raw -no-color", Network: ServiceRead},
 			{Name: "state", Subcommands: []Program{
 				{Name: "list", Network: ServiceRead},
 				{Name: "show", Executes: "runs the project's provider plugins"},
 				{Name: "mv rm push", Mutates: "changes the state"},
 			}},
-			{Name: "workspace", Subcommands: []Program{{Name: "list show", Network: ServiceRead}, {Name: "new select delete", Mutates: "changes the state"}}},
+			{Name: "workspace", Subcommands: []Program{
+				{Name: "list show", Network: ServiceRead},
+				{Name: "new select delete", Mutates: "changes the state"},
+			}},
 			{Name: "plan validate show console test", Executes: "runs the project's provider plugins"},
-			{Name: "init apply destroy import refresh taint untaint", Mutates: "changes infrastructure or its state", Flags: "-auto-approve -replace= -target= -var= -var-file="},
+			{
+				Name: "init apply destroy import refresh taint untaint", Mutates: "changes infrastructure or its state",
+				Flags: "-auto-approve -replace= -target= -var= -var-file=",
+			},
 		},
 	},
 	{
-		Name: "aws", Global: "--profile= --region= --output= --query= --color= --no-cli-pager --no-paginate", Network: ServiceRead,
-		Other: "--endpoint-url= --debug", Uses: []Use{
-			{Kind: ShowsCredentials, Verbs: "?* get-*secret-value|batch-get-secret-value|get-*password*|get-*token|get-*credentials|assume-role*|create-access-key"},
+		Name: "aws", Global: "--profile= --region= --output= --query= --color= --no-cli-pager --no-paginate",
+		Network: ServiceRead,
+		Other:   "--endpoint-url= --debug", Uses: []Use{
+			{
+				Kind: ShowsCredentials,
+				Verbs: "?* " +
+					"get-*secret-value|batch-get-secret-value|get-*password*|get-*token|get-*credentials|assume-role*|create-access-key",
+			},
 			{Kind: ShowsCredentials, Verbs: "configure export-credentials, configure get *secret*|*token*"},
 			{Kind: ShowsCredentials, Flags: "--with-decryption --include-value --include-values"},
 			{
 				Kind: Infrastructure, Does: deletesResources,
-				Verbs:  "?* delete|delete-*|admin-delete-*|batch-delete-*|terminate-*|purge-*|deregister-image|schedule-key-deletion|close-account",
+				Verbs: "?* " +
+					"delete|delete-*|admin-delete-*|batch-delete-*|terminate-*|purge-*|deregister-image|schedule-key-deletion|close-account",
 				Except: "?* delete-tags|delete-*-tagging|delete-item|delete-message*|delete-change-set",
 			},
 			{Kind: Infrastructure, Does: deletesObjects, Verbs: "s3 rm|rb"},
@@ -45,35 +67,55 @@ var cloudTools = []Program{
 			{Kind: Sends, Verbs: "s3 cp|mv * s3://*"},
 			destructiveSQL,
 		},
-		Net: []string{"aws --profile a s3 ls s3://b --recursive", "aws ec2 describe-instances --filters Name=a,Values=b", "aws sts get-caller-identity", "aws iam get-group --group-name a"},
+		Net: []string{
+			"aws --profile a s3 ls s3://b --recursive", "aws ec2 describe-instances --filters Name=a,Values=b",
+			"aws sts get-caller-identity", "aws iam get-group --group-name a",
+		},
 		Fail: []string{
-			"aws s3 cp a b", "aws s3api get-object --bucket a --key b out", "aws ec2 describe-vpcs --endpoint x", "aws --x describe-a ec2 run-instances", "aws ec2 --region describe-a run-instances",
-			"aws timestream-query query --query-string x", "aws ecr get-login-password", "aws cloudfront get-function --name a out",
+			"aws s3 cp a b", "aws s3api get-object --bucket a --key b out", "aws ec2 describe-vpcs --endpoint x",
+			"aws --x describe-a ec2 run-instances", "aws ec2 --region describe-a run-instances",
+			"aws timestream-query query --query-string x", "aws ecr get-login-password",
+			"aws cloudfront get-function --name a out",
 		},
 		Subcommands: []Program{
 			{Name: "s3", Subcommands: []Program{
 				{Name: "ls", Flags: "--recursive --human-readable --summarize --page-size="},
 				{Name: "cp mv rm sync mb rb", Mutates: "copies or deletes objects"},
 			}},
-			{Name: "configure", Local: true, Subcommands: []Program{{Name: "list list-profiles"}}, Mutates: "changes the stored credentials"},
+			{
+				Name: "configure", Local: true, Subcommands: []Program{{Name: "list list-profiles"}},
+				Mutates: "changes the stored credentials",
+			},
 			{Name: "*", AnyFlag: true, Runs: "--endpoint-url= --cli-auto-prompt", Check: checkAWSOperation},
 		},
 	},
 	{
 		Name: "gcloud", Global: gcloudFlags, Network: ServiceRead,
 		Uses: []Use{
-			{Kind: ShowsCredentials, Verbs: "* auth * print-*-token, * secrets versions access, * api-keys get-key-string, config config-helper"},
+			{
+				Kind:  ShowsCredentials,
+				Verbs: "* auth * print-*-token, * secrets versions access, * api-keys get-key-string, config config-helper",
+			},
 			regularDelete, destructiveSQL,
 			{Kind: Infrastructure, Does: deletesObjects, Verbs: "* storage rm"},
 			{Kind: Infrastructure, Does: deletesObjects, Flags: "--delete-unmatched-destination-objects"},
 			{Kind: Sends, Verbs: "storage cp|mv * gs://*"},
 		},
 		Pass: []string{"gcloud config get-value project"},
-		Net:  []string{"gcloud compute instances list --project a", "gcloud run jobs executions describe a --region b", "gcloud storage ls gs://a"},
-		Fail: []string{"gcloud compute instances delete list", "gcloud auth print-access-token", "gcloud config set project a", "gcloud workflows run list"},
+		Net: []string{
+			"gcloud compute instances list --project a", "gcloud run jobs executions describe a --region b",
+			"gcloud storage ls gs://a",
+		},
+		Fail: []string{
+			"gcloud compute instances delete list", "gcloud auth print-access-token", "gcloud config set project a",
+			"gcloud workflows run list",
+		},
 		Subcommands: []Program{
 			{Name: "version", Local: true},
-			{Name: "config auth", Local: true, Subcommands: []Program{{Name: "list get get-value"}, {Name: "configurations", Subcommands: []Program{{Name: "list describe"}}}}},
+			{Name: "config auth", Local: true, Subcommands: []Program{
+				{Name: "list get get-value"},
+				{Name: "configurations", Subcommands: []Program{{Name: "list describe"}}},
+			}},
 			{Name: "*", Flags: gcloudScopes, Check: checkGcloud},
 		},
 	},
@@ -86,8 +128,14 @@ var cloudTools = []Program{
 			{Kind: Infrastructure, Does: deletesObjects, Verbs: "storage remove, redis flush"},
 			{Kind: Sends, Verbs: "storage * upload|upload-batch"},
 		},
-		Net:         []string{"az account show -o json", "az storage account show -n a", "az sql db list -g a --server b", "az storage blob list --account-name a -c b"},
-		Fail:        []string{"az group delete -n a", "az account get-access-token", "az acr build list", "az keyvault secret show -n a", "az storage account keys list -n a"},
+		Net: []string{
+			"az account show -o json", "az storage account show -n a", "az sql db list -g a --server b",
+			"az storage blob list --account-name a -c b",
+		},
+		Fail: []string{
+			"az group delete -n a", "az account get-access-token", "az acr build list", "az keyvault secret show -n a",
+			"az storage account keys list -n a",
+		},
 		Subcommands: []Program{{Name: "version", Local: true}, {Name: "*", Flags: azScopes, Check: checkAz}},
 	},
 }

@@ -18,9 +18,11 @@ const (
 		"--entrypoint= --env-file= --init --mount= --name= --network= --platform= --privileged --rm"
 
 	// Unlike docker, podman takes its global flags after a subcommand too, and some of them write.
-	podmanQuery = "-a -q --all --quiet --format= --filter= --no-trunc --noheading --size --latest --digests --type= --no-stream --since= --until= --tail= --timestamps --follow"
+	podmanQuery = "-a -q --all --quiet --format= --filter= --no-trunc --noheading --size --latest " +
+		"--digests --type= --no-stream --since= --until= --tail= --timestamps --follow"
 
-	kubeList = "-A|--all-namespaces -l|--selector= -o|--output= -w --field-selector= --template= --no-headers --sort-by= --watch --chunk-size="
+	kubeList = "-A|--all-namespaces -l|--selector= -o|--output= -w --field-selector= " +
+		"--template= --no-headers --sort-by= --watch --chunk-size="
 )
 
 var (
@@ -29,17 +31,27 @@ var (
 
 	kubectlUses = []Use{
 		clusterSkipsTLS,
-		{Kind: ShowsCredentials, Verbs: "get * secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret*|secrets.*", If: printsWholeObjects},
+		{
+			Kind:  ShowsCredentials,
+			Verbs: "get * secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret*|secrets.*",
+			If:    printsWholeObjects,
+		},
 		{Kind: ShowsCredentials, Verbs: "config view", Flags: "--raw --flatten"},
 		{Kind: ShowsCredentials, Verbs: "create token"},
 		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "delete", If: deletesMoreThanPods},
-		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "apply|drain", Flags: "--prune --delete-emptydir-data --delete-local-data"},
+		{
+			Kind: Infrastructure, Does: deletesFromCluster, Verbs: "apply|drain",
+			Flags: "--prune --delete-emptydir-data --delete-local-data",
+		},
 		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "replace", Flags: "--force"},
 	}
 
 	engineUses = []Use{
 		{Kind: Containers, Does: deletesVolumes, Verbs: "volume rm|remove|prune, system reset, machine rm|reset"},
-		{Kind: Containers, Does: deletesVolumes, Verbs: "system prune, rm|down, container rm|remove, compose down|rm", Flags: "-v --volumes"},
+		{
+			Kind: Containers, Does: deletesVolumes,
+			Verbs: "system prune, rm|down, container rm|remove, compose down|rm", Flags: "-v --volumes",
+		},
 		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "stack|service|secret rm|remove|down"},
 		{Kind: Publish, Does: publishes, Verbs: "push, image|manifest|compose push", Except: "* localhost[:/]*|127.0.0.1[:/]*"},
 		{Kind: Publish, Does: publishes, Verbs: "build, buildx build|bake", Flags: "--push"},
@@ -49,42 +61,64 @@ var (
 // containers query container engines and clusters. An engine counts as local.
 var containers = []Program{
 	{
-		Name: "docker", Flags: "-c= -D -l= --context= --debug --log-level=", Runs: "-H= --host= --config=", Info: "-v", Uses: engineUses,
-		Pass: []string{"docker ps -a --format '{{.Names}}'", `docker logs --tail 50 "$id"`, "docker image inspect a", "docker run --help"},
-		Fail: []string{"docker run a --help", "docker exec a ls", "docker -H ssh://a ps", "docker system prune", "docker image save -o a b", "docker --context ps rm a"},
+		Name: "docker", Flags: "-c= -D -l= --context= --debug --log-level=", Runs: "-H= --host= --config=", Info: "-v",
+		Uses: engineUses,
+		Pass: []string{
+			"docker ps -a --format '{{.Names}}'", `docker logs --tail 50 "$id"`, "docker image inspect a",
+			"docker run --help",
+		},
+		Fail: []string{
+			"docker run a --help", "docker exec a ls", "docker -H ssh://a ps", "docker system prune",
+			"docker image save -o a b", "docker --context ps rm a",
+		},
 		Subcommands: []Program{
 			{Name: "ps images inspect logs top port diff history stats events info version", AnyFlag: true},
 			{Name: "container image volume network system context node service stack plugin", Subcommands: []Program{
 				{Name: "ls list ps inspect logs top port diff history stats events info df show services", AnyFlag: true},
 				{Name: "run", Executes: runsInContainer, Flags: containerFlags, Wraps: inNewContainer},
 				{Name: "exec", Executes: runsInContainer, Flags: containerFlags, Wraps: inContainer},
-				{Name: "create rm remove prune start stop restart kill pull push tag build update use connect disconnect", Mutates: changesContainers},
+				{
+					Name:    "create rm remove prune start stop restart kill pull push tag build update use connect disconnect",
+					Mutates: changesContainers,
+				},
 			}},
 			{Name: "compose", Flags: composeFlags, Check: checkLocalFiles, Subcommands: composeCommands},
 			{Name: "buildx", Subcommands: []Program{
 				{Name: "ls du version", Flags: "--verbose --format="},
 				{Name: "imagetools", Subcommands: []Program{{Name: "inspect", Flags: "--raw --format=", Network: AddressRead}}},
 			}},
-			{Name: "manifest", Subcommands: []Program{{Name: "inspect", Flags: "-v --verbose", Network: AddressRead, Net: []string{"docker manifest inspect alpine"}}}},
+			{Name: "manifest", Subcommands: []Program{
+				{Name: "inspect", Flags: "-v --verbose", Network: AddressRead, Net: []string{"docker manifest inspect alpine"}},
+			}},
 			{Name: "search", AnyFlag: true, Network: AddressRead},
 			{Name: "run", Executes: runsInContainer, Flags: containerFlags, Wraps: inNewContainer},
 			{Name: "exec", Executes: runsInContainer, Flags: containerFlags, Wraps: inContainer},
 			{Name: "attach", Executes: runsInContainer},
-			{Name: "build pull push tag create start stop restart kill pause unpause rm rmi rename commit cp load save import export login logout", Mutates: changesContainers},
+			{
+				Name: "build pull push tag create start stop restart kill pause unpause " +
+					"rm rmi rename commit cp load save import export login logout",
+				Mutates: changesContainers,
+			},
 		},
 	},
 	{
-		Name: "docker-compose", Flags: composeFlags, Info: "-v", Check: checkLocalFiles, Subcommands: composeCommands, Uses: engineUses,
+		Name: "docker-compose", Flags: composeFlags, Info: "-v", Check: checkLocalFiles, Subcommands: composeCommands,
+		Uses: engineUses,
 		Pass: []string{"docker compose -f a.yml logs -f web", "docker-compose config --services"},
 		Fail: []string{"docker compose config -o a.yml", "docker compose -p ps up", "docker compose -f oci://a/b config"},
 	},
 	{Name: "podman-compose", Opaque: true, Flags: composeFlags, Subcommands: composeCommands, Uses: engineUses},
-	{Name: "nerdctl finch", Opaque: true, Uses: engineUses, Subcommands: []Program{{Name: "exec", Flags: containerFlags, Wraps: inContainer}}},
+	{Name: "nerdctl finch", Opaque: true, Uses: engineUses, Subcommands: []Program{
+		{Name: "exec", Flags: containerFlags, Wraps: inContainer},
+	}},
 	{
-		Name: "podman", Info: "-v", Uses: engineUses, Pass: []string{"podman ps -a", "podman image ls"}, Fail: []string{"podman ps --cpu-profile=x", "podman rm a"},
+		Name: "podman", Info: "-v", Uses: engineUses, Pass: []string{"podman ps -a", "podman image ls"},
+		Fail: []string{"podman ps --cpu-profile=x", "podman rm a"},
 		Subcommands: []Program{
 			{Name: "ps images inspect logs port diff history stats info version", Flags: podmanQuery},
-			{Name: "container image volume network pod machine system", Subcommands: []Program{{Name: "ls list ps inspect exists logs df info", Flags: podmanQuery}}},
+			{Name: "container image volume network pod machine system", Subcommands: []Program{
+				{Name: "ls list ps inspect exists logs df info", Flags: podmanQuery},
+			}},
 			{Name: "run", Executes: runsInContainer, Flags: containerFlags, Wraps: inNewContainer},
 			{Name: "exec", Executes: runsInContainer, Flags: containerFlags, Wraps: inContainer},
 			{Name: "compose", Opaque: true, Flags: composeFlags, Subcommands: composeCommands},
@@ -96,16 +130,37 @@ var containers = []Program{
 		Name: "kubectl", Global: "-n|--namespace= --context= --cluster= --request-timeout=", Network: ServiceRead, Info: "-h",
 		Other: "--kubeconfig= --as= --server= --token=", Uses: kubectlUses,
 		Pass: []string{"kubectl config current-context", "kubectl version --client"},
-		Net:  []string{"kubectl -n a get pods -o wide", "kubectl logs -f deploy/a -c b --tail=9", "kubectl auth can-i delete pods"},
-		Fail: []string{"kubectl -n get delete pod a", "kubectl get pods --kubeconfig=x", "kubectl get pods --profile=cpu", "kubectl config view --raw", "kubectl cluster-info dump"},
+		Net: []string{
+			"kubectl -n a get pods -o wide", "kubectl logs -f deploy/a -c b --tail=9", "kubectl auth can-i delete pods",
+		},
+		Fail: []string{
+			"kubectl -n get delete pod a", "kubectl get pods --kubeconfig=x", "kubectl get pods --profile=cpu",
+			"kubectl config view --raw", "kubectl cluster-info dump",
+		},
 		Subcommands: []Program{
-			{Name: "get", Flags: "-L= --label-columns= --show-labels --show-kind --show-managed-fields --ignore-not-found --subresource= --watch-only " + kubeList},
+			{
+				Name: "get",
+				Flags: "-L= --label-columns= --show-labels --show-kind " +
+					"--show-managed-fields --ignore-not-found --subresource= --watch-only " + kubeList,
+			},
 			{Name: "describe events top", Flags: "--show-events --for= --types= --containers --sum " + kubeList},
-			{Name: "logs", Flags: "-c= -f -l= -p --container= --all-containers --all-pods --follow --selector= --previous --prefix --since= --since-time= --tail= --timestamps --limit-bytes= --max-log-requests="},
-			{Name: "explain api-resources api-versions", Flags: "-o= --output= --recursive --api-version= --api-group= --namespaced --verbs= --no-headers --sort-by="},
+			{
+				Name: "logs",
+				Flags: "-c= -f -l= -p --container= --all-containers --all-pods --follow --selector= --previous " +
+					"--prefix --since= --since-time= --tail= --timestamps --limit-bytes= --max-log-requests=",
+			},
+			{
+				Name:  "explain api-resources api-versions",
+				Flags: "-o= --output= --recursive --api-version= --api-group= --namespaced --verbs= --no-headers --sort-by=",
+			},
 			{Name: "cluster-info", MaxOperands: None},
-			{Name: "version", Flags: "-o= --output= --client --short", Local: true, Check: checkKubectlVersion, Net: []string{"kubectl version"}},
-			{Name: "auth", Subcommands: []Program{{Name: "can-i whoami", Flags: "-A -q --all-namespaces --list --quiet --subresource= --as="}}},
+			{
+				Name: "version", Flags: "-o= --output= --client --short", Local: true, Check: checkKubectlVersion,
+				Net: []string{"kubectl version"},
+			},
+			{Name: "auth", Subcommands: []Program{
+				{Name: "can-i whoami", Flags: "-A -q --all-namespaces --list --quiet --subresource= --as="},
+			}},
 			{Name: "rollout", Subcommands: []Program{
 				{Name: "status history", Flags: "-w --watch --revision= --timeout="},
 				{Name: "restart undo pause resume", Mutates: changesCluster},
@@ -117,33 +172,51 @@ var containers = []Program{
 			{Name: "exec", Executes: runsInContainer, Flags: "-c|--container= -i|--stdin -q -t|--tty", Wraps: inContainer},
 			{Name: "run debug", Executes: runsInContainer, Wraps: &Wraps{Launcher: true, Where: NewContainer, From: "--"}},
 			{Name: "attach port-forward proxy", Executes: "runs a program or opens a tunnel"},
-			{Name: "apply create delete edit patch replace scale set label annotate expose cordon uncordon drain taint cp", Mutates: changesCluster},
+			{
+				Name:    "apply create delete edit patch replace scale set label annotate expose cordon uncordon drain taint cp",
+				Mutates: changesCluster,
+			},
 		},
 	},
 	{Name: "k3s k0s microk8s", Opaque: true, Wraps: launches},
-	{Name: "oc", Opaque: true, Other: "-n|--namespace= -o|--output=", Uses: kubectlUses, Subcommands: []Program{{Name: "exec rsh", Flags: "-c= -i -t", Wraps: inContainer}}},
+	{Name: "oc", Opaque: true, Other: "-n|--namespace= -o|--output=", Uses: kubectlUses, Subcommands: []Program{
+		{Name: "exec rsh", Flags: "-c= -i -t", Wraps: inContainer},
+	}},
 	{
 		Name: "helm", Global: "-n|--namespace= --kube-context= --debug", Uses: []Use{
 			clusterSkipsTLS,
 			{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "uninstall|un|delete|del"},
 			{Kind: Publish, Does: publishes, Verbs: "push"},
 		},
-		Pass: []string{"helm template a ./chart -f values.yaml", "helm repo list"}, Net: []string{"helm list -A", "helm get values a -o json"},
-		Fail: []string{"helm template a repo/chart", "helm template ./chart --output-dir out", "helm template ./chart --post-renderer x", "helm lint . -f https://a/b", "helm repo update"},
+		Pass: []string{"helm template a ./chart -f values.yaml", "helm repo list"},
+		Net:  []string{"helm list -A", "helm get values a -o json"},
+		Fail: []string{
+			"helm template a repo/chart", "helm template ./chart --output-dir out",
+			"helm template ./chart --post-renderer x", "helm lint . -f https://a/b", "helm repo update",
+		},
 		Subcommands: []Program{
 			{
 				Name: "list ls status history hist", Network: ServiceRead,
-				Flags: "-a -A -q -f= -l= -o= --all --all-namespaces --short --filter= --selector= --output= --max= --revision= --deployed --failed --pending --no-headers",
+				Flags: "-a -A -q -f= -l= -o= --all --all-namespaces --short --filter= --selector= " +
+					"--output= --max= --revision= --deployed --failed --pending --no-headers",
 			},
-			{Name: "get", Network: ServiceRead, Subcommands: []Program{{Name: "all hooks manifest metadata notes values", Flags: "-a -o= --all --output= --revision="}}},
+			{Name: "get", Network: ServiceRead, Subcommands: []Program{
+				{Name: "all hooks manifest metadata notes values", Flags: "-a -o= --all --output= --revision="},
+			}},
 			{
 				Name: "template lint", Writes: "--dependency-update",
 				Out: "--output-dir=", Runs: "--post-renderer=", Check: checkLocalChart,
-				Flags: "-f= -s= --values= --set= --set-string= --set-json= --show-only= --include-crds --kube-version= --strict --quiet",
+				Flags: "-f= -s= --values= --set= --set-string= --set-json= " +
+					"--show-only= --include-crds --kube-version= --strict --quiet",
 			},
 			{Name: "show inspect", Subcommands: []Program{{Name: "all chart crds readme values", Check: checkLocalChart}}},
-			{Name: "search", Subcommands: []Program{{Name: "repo", Flags: "-l -o= -r --versions --version= --output= --regexp --devel"}}},
-			{Name: "repo plugin dependency dep", Subcommands: []Program{{Name: "list ls", Flags: "-o= --output="}, {Name: "add remove update build install", Mutates: "changes repositories, plugins or charts"}}},
+			{Name: "search", Subcommands: []Program{
+				{Name: "repo", Flags: "-l -o= -r --versions --version= --output= --regexp --devel"},
+			}},
+			{Name: "repo plugin dependency dep", Subcommands: []Program{
+				{Name: "list ls", Flags: "-o= --output="},
+				{Name: "add remove update build install", Mutates: "changes repositories, plugins or charts"},
+			}},
 			{Name: "version env", Flags: "--short --template="},
 			{Name: "install upgrade uninstall delete rollback test", Mutates: changesCluster},
 		},
@@ -156,7 +229,8 @@ var composeCommands = []Program{
 	{Name: "ps ls logs top images port events stats version", AnyFlag: true},
 	{
 		Name: "config", Out: "-o|--output=",
-		Flags: "-q --quiet --format= --services --volumes --networks --images --profiles --variables --environment --no-interpolate --no-normalize",
+		Flags: "-q --quiet --format= --services --volumes --networks --images --profiles " +
+			"--variables --environment --no-interpolate --no-normalize",
 	},
 	{Name: "run exec", Executes: runsInContainer, Flags: containerFlags + " -T --no-deps", Wraps: inContainer},
 	{Name: "up down build pull push create start stop restart kill rm cp", Mutates: changesContainers},

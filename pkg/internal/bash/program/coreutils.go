@@ -9,7 +9,10 @@ import (
 // coreutils are the programs that every Unix has, and the g names that Homebrew
 // gives GNU's. Those that can only write are in [writers].
 var coreutils = []Program{
-	{Name: "head|ghead tail|gtail", AnyFlag: true, Flags: "-# -c= -n=", Files: readsFiles, Pipe: Filters, Pass: []string{"cat notes.txt | head -5", `tail -n +2 "$f"`}},
+	{
+		Name: "head|ghead tail|gtail", AnyFlag: true, Flags: "-# -c= -n=", Files: readsFiles, Pipe: Filters,
+		Pass: []string{"cat notes.txt | head -5", `tail -n +2 "$f"`},
+	},
 	{Name: "tac", AnyFlag: true, Pipe: Passes, Pass: []string{"tac notes.txt"}},
 	{Name: "cat nl wc", AnyFlag: true, Pass: []string{"cat -n notes.txt", "nl -ba notes.txt", "wc -l *"}},
 	{
@@ -55,10 +58,14 @@ var coreutils = []Program{
 	{Name: "tr", AnyFlag: true, Files: noFiles, Pipe: Passes, Pass: []string{"tr a-z A-Z < a.csv"}},
 	{Name: "basename pathchk", AnyFlag: true, Files: noFiles, Pass: []string{`basename "$PWD"`, "pathchk a"}},
 	{Name: "dirname", AnyFlag: true, Files: noFiles, Pipe: Parents, Pass: []string{"dirname src/main.go"}},
-	{Name: "realpath|grealpath readlink|greadlink", AnyFlag: true, Files: listsFiles, Pipe: Operands, Pass: []string{"realpath src", "readlink -f src"}},
+	{
+		Name: "realpath|grealpath readlink|greadlink", AnyFlag: true, Files: listsFiles, Pipe: Operands,
+		Pass: []string{"realpath src", "readlink -f src"},
+	},
 	{Name: "stat|gstat df", AnyFlag: true, Files: listsFiles, Pass: []string{"stat -c %s *", "df -h ."}},
 	{
-		Name: "du", AnyFlag: true, Flags: "-a -b -c -h -k -L -m -s -x -d|--max-depth= -t|--threshold= --exclude= --apparent-size --summarize",
+		Name: "du", AnyFlag: true,
+		Flags: "-a -b -c -h -k -L -m -s -x -d|--max-depth= -t|--threshold= --exclude= --apparent-size --summarize",
 		Files: &Files{Op: List, Tree: Always, Here: true}, Pass: []string{"du -sh *"},
 	},
 	{
@@ -69,9 +76,15 @@ var coreutils = []Program{
 	{
 		Name:    "uname id whoami groups logname users who pinky tty nproc hostid dircolors",
 		AnyFlag: true,
-		Pass:    []string{"uname -a", "id -u", "whoami", "groups", "logname", "users", "who", "pinky", "tty", "nproc", "hostid", "dircolors -b"},
+		Pass: []string{
+			"uname -a", "id -u", "whoami", "groups", "logname", "users", "who", "pinky", "tty", "nproc", "hostid",
+			"dircolors -b",
+		},
 	},
-	{Name: "printenv", AnyFlag: true, Files: noFiles, Uses: []Use{{Kind: ShowsEnvironment, Except: "home|path|pwd|shell|user|lang"}}, Pass: []string{"printenv HOME"}},
+	{
+		Name: "printenv", AnyFlag: true, Files: noFiles,
+		Uses: []Use{{Kind: ShowsEnvironment, Except: "home|path|pwd|shell|user|lang"}}, Pass: []string{"printenv HOME"},
+	},
 	{
 		Name:    "cksum sum b2sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum",
 		AnyFlag: true,
@@ -79,14 +92,17 @@ var coreutils = []Program{
 	},
 	{
 		// On macOS -i names the input, so it can swallow a --.
-		Name:        "base64 base32 basenc",
-		Flags:       "-d -D -i -b= -w= --break= --input= --wrap= --decode --ignore-garbage --base16 --base32 --base32hex --base64 --base64url --z85",
+		Name: "base64 base32 basenc",
+		Flags: "-d -D -i -b= -w= --break= --input= --wrap= --decode " +
+			"--ignore-garbage --base16 --base32 --base32hex --base64 --base64url --z85",
 		Out:         "-o|--output=",
 		MaxOperands: 1,
 		Check:       noFlagOperands,
 		Uses:        []Use{{Kind: Decodes, Flags: "-d -D --decode"}},
-		Pass:        []string{"echo aGk= | base64 -d", "base64 -w0 notes.txt", "base64 -i notes.txt", "basenc --base16 notes.txt"},
-		Fail:        []string{"base64 -i a -o b", "base64 -i -- -ob", "base64 a b"},
+		Pass: []string{
+			"echo aGk= | base64 -d", "base64 -w0 notes.txt", "base64 -i notes.txt", "basenc --base16 notes.txt",
+		},
+		Fail: []string{"base64 -i a -o b", "base64 -i -- -ob", "base64 a b"},
 	},
 	{
 		Name: "date gdate",
@@ -95,7 +111,10 @@ var coreutils = []Program{
 		Writes: "-s= --set=",
 		Check:  checkDate,
 		Pass:   []string{"date -u +%FT%TZ", "date -d yesterday -Iseconds", "date -v-1d +%F", "date -j -f %F 2024-01-02 +%s"},
-		Fail:   []string{"date -s noon", "date 01020304", "date -f %F 2024-01-02", `date "$x"`, "date -I 01020304", "date 01020304 -j"},
+		Fail: []string{
+			"date -s noon", "date 01020304", "date -f %F 2024-01-02", `date "$x"`, "date -I 01020304",
+			"date 01020304 -j",
+		},
 	},
 	{
 		Name:    "tee",

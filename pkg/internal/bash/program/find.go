@@ -10,8 +10,10 @@ import (
 
 // FindValues returns how many values a primary or option of find takes.
 func FindValues(primary string) int {
-	const one = "-D -amin -anewer -atime -Bmin -Bnewer -Btime -cmin -cnewer -context -ctime -files0-from -flags -fls -fprint -fprint0 " +
-		"-fstype -gid -group -ilname -iname -inum -ipath -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mnewer -mtime " +
+	const one = "-D -amin -anewer -atime -Bmin -Bnewer -Btime -cmin -cnewer " +
+		"-context -ctime -files0-from -flags -fls -fprint -fprint0 " +
+		"-fstype -gid -group -ilname -iname -inum -ipath -iregex -iwholename " +
+		"-links -lname -maxdepth -mindepth -mmin -mnewer -mtime " +
 		"-name -newer -path -perm -printf -regex -regextype -samefile -size -type -uid -used -user -wholename -xattrname -xtype"
 	switch {
 	case primary == "-fprintf":
@@ -23,8 +25,10 @@ func FindValues(primary string) int {
 }
 
 func checkFind(c Call) Finding {
-	const harmless = "-H -L -P -E -X -O1 -O2 -O3 -a -and -d -daystart -depth -empty -executable -false -follow -ignore_readdir_race -ls -mount " +
-		"-nogroup -noleaf -not -nouser -nowarn -o -or -print -print0 -prune -quit -readable -s -true -warn -writable -x -xattr -xdev"
+	const harmless = "-H -L -P -E -X -O1 -O2 -O3 -a -and -d -daystart -depth -empty " +
+		"-executable -false -follow -ignore_readdir_race -ls -mount " +
+		"-nogroup -noleaf -not -nouser -nowarn -o -or -print -print0 -prune " +
+		"-quit -readable -s -true -warn -writable -x -xattr -xdev"
 	values := 0
 	for _, w := range c.Args {
 		switch {

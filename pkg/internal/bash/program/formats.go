@@ -13,7 +13,8 @@ var formatTools = []Program{
 	// jq's language can neither write nor run anything.
 	{
 		Name: "jq|gojq", AnyFlag: true, Flags: "--arg== --argjson== --indent=", Files: &Files{Data: 1, Given: "-f|--from-file"},
-		Uses: []Use{{Kind: ShowsEnvironment, If: namesEnv}}, Pass: []string{`jq -r --arg n "$x" '.items[] | select(.n > 1)' data.json`},
+		Uses: []Use{{Kind: ShowsEnvironment, If: namesEnv}},
+		Pass: []string{`jq -r --arg n "$x" '.items[] | select(.n > 1)' data.json`},
 	},
 	{
 		// Two programs have this name. In the Go one, -s writes a file for each result.
@@ -26,7 +27,10 @@ var formatTools = []Program{
 		Files:  &Files{Edits: "-i --inplace --in-place"},
 		Uses:   []Use{{Kind: ShowsEnvironment, If: namesEnv}},
 		Pass:   []string{"yq -r .name data.json", "yq eval -o=json '.a = 1' data.json", "yq -y . data.json"},
-		Fail:   []string{"yq -i '.a = 1' a.yml", "yq -s .name a.yml", "yq -Pi . a.yml", "yq -y -oi . a.yml", "yq -y -o --in-place . a.yml"},
+		Fail: []string{
+			"yq -i '.a = 1' a.yml", "yq -s .name a.yml", "yq -Pi . a.yml", "yq -y -oi . a.yml",
+			"yq -y -o --in-place . a.yml",
+		},
 	},
 	{
 		Name: "xmllint",
@@ -74,8 +78,9 @@ var formatTools = []Program{
 	{Name: "otool", Flags: "-D -f -h -l -L -t -v -V -arch=", Check: checkBinutils, Pass: []string{"otool -L /bin/ls"}},
 	{Name: "ldd", Executes: "may run the program that it inspects; objdump -p does not", Fail: []string{"ldd ./a.out"}},
 	{
-		Name:       "ffprobe",
-		Flags:      "-count_frames -hide_banner -show_chapters -show_format -show_streams -loglevel= -of= -print_format= -select_streams= -show_entries= -v=",
+		Name: "ffprobe",
+		Flags: "-count_frames -hide_banner -show_chapters -show_format -show_streams " +
+			"-loglevel= -of= -print_format= -select_streams= -show_entries= -v=",
 		Writes:     "-report",
 		Out:        "-o=",
 		SingleDash: true,

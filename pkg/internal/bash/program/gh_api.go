@@ -100,7 +100,9 @@ func makesPublic(c *Call) bool {
 
 // removesByAPI passes the deletion of small things, such as a comment, a label or a topic branch.
 func removesByAPI(c *Call) bool {
-	const lasting = "repos/*/* orgs/* projects/* repos/*/*/releases/* repos/*/*/git/refs/heads/ma[is]* */packages/*/* */*/packages/*/* */*/packages/*/*/*/*"
+	const lasting = "repos/*/* orgs/* projects/* repos/*/*/releases/* " +
+		"repos/*/*/git/refs/heads/ma[is]* */packages/*/* */*/packages/*/* " +
+		"*/*/packages/*/*/*/*"
 	isLasting := func(w word.Word) bool {
 		return slices.ContainsFunc(strings.Fields(lasting), func(pattern string) bool {
 			matched, _ := path.Match(pattern, strings.Trim(w.String(), "/"))

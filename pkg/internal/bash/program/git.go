@@ -20,7 +20,8 @@ var gitTools = []Program{
 	{Name: "git-filter-repo bfg", Opaque: true, Uses: []Use{{Kind: LocalHistory, Does: rewritesHistory, Unless: "--analyze"}}},
 	{
 		Name: "git",
-		Flags: "-C= -c= -p -P --paginate --no-pager --git-dir= --work-tree= --namespace= --bare --no-replace-objects --no-lazy-fetch " +
+		Flags: "-C= -c= -p -P --paginate --no-pager --git-dir= --work-tree= " +
+			"--namespace= --bare --no-replace-objects --no-lazy-fetch " +
 			"--no-optional-locks --no-advice --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs",
 		Runs:  "--exec-path[=] --config-env=",
 		Other: "--attr-source= --super-prefix=",
@@ -30,7 +31,11 @@ var gitTools = []Program{
 			{Kind: TLS, Does: skipsCertificates, If: gitSkipsTLS},
 			{Kind: ShowsCredentials, Verbs: "credential fill, credential-* get"},
 			{Kind: LocalWork, Does: discardsChanges, Verbs: "reset", Flags: "--hard"},
-			{Kind: LocalWork, Does: discardsChanges, Verbs: "checkout|switch|rm|checkout-index, submodule deinit|update, worktree remove", Flags: "-f --force --discard-changes", Unless: "--cached"},
+			{
+				Kind: LocalWork, Does: discardsChanges,
+				Verbs: "checkout|switch|rm|checkout-index, submodule deinit|update, worktree remove",
+				Flags: "-f --force --discard-changes", Unless: "--cached",
+			},
 			{Kind: LocalWork, Does: discardsChanges, Verbs: "checkout", If: checksOutPaths},
 			{Kind: LocalWork, Does: discardsChanges, Verbs: "restore", If: restoresWorkTree},
 			{Kind: LocalWork, Does: discardsChanges, Verbs: "read-tree", Flags: "-u"},
@@ -51,8 +56,10 @@ var gitTools = []Program{
 			"git -c core.pager=cat show", "git --exec-path", `git -C "$dir" log -1`,
 		},
 		Fail: []string{
-			"git -c core.pager=sh log", "git -c alias.x=!id x", "git -c diff.external=x diff", "git -c core.fsmonitor=x status", "git -c pager.log=sh log",
-			`git -c "$setting" log`, `git -c "color.ui$x" log`, "git --exec-path=. status", "git -C status commit", "git -C $dir log", "git st",
+			"git -c core.pager=sh log", "git -c alias.x=!id x", "git -c diff.external=x diff",
+			"git -c core.fsmonitor=x status", "git -c pager.log=sh log",
+			`git -c "$setting" log`, `git -c "color.ui$x" log`, "git --exec-path=. status", "git -C status commit",
+			"git -C $dir log", "git st",
 		},
 	},
 }
@@ -70,9 +77,12 @@ func checkGitSettings(c Call) Finding {
 func isHarmlessGitSetting(setting word.Word) bool {
 	const (
 		sections word.List = "color advice column i18n log grep blame status versionsort"
-		keys     word.List = "core.quotepath core.abbrev core.autocrlf core.safecrlf core.eol core.filemode core.ignorecase core.whitespace core.longpaths " +
-			"core.precomposeunicode core.preloadindex core.excludesfile core.commitgraph diff.algorithm diff.context diff.renames diff.renamelimit " +
-			"diff.noprefix diff.mnemonicprefix diff.relative diff.colormoved diff.submodule diff.ignoresubmodules diff.indentheuristic " +
+		keys     word.List = "core.quotepath core.abbrev core.autocrlf core.safecrlf core.eol " +
+			"core.filemode core.ignorecase core.whitespace core.longpaths " +
+			"core.precomposeunicode core.preloadindex core.excludesfile core.commitgraph " +
+			"diff.algorithm diff.context diff.renames diff.renamelimit " +
+			"diff.noprefix diff.mnemonicprefix diff.relative diff.colormoved " +
+			"diff.submodule diff.ignoresubmodules diff.indentheuristic " +
 			"diff.wordregex branch.sort tag.sort format.pretty user.name user.email safe.directory gc.auto protocol.version"
 	)
 	key, value, complete := strings.Cut(setting.Text, "=")

@@ -16,7 +16,9 @@ const (
 )
 
 // keepsNoData are the things whose deletion costs nothing, wherever they are.
-const keepsNoData = "help, * cache|caches|tag|tags|label|labels|alias|context|config|configurations|plugin|plugins|extension delete|purge|remove|rm"
+const keepsNoData = "help, * " +
+	"cache|caches|tag|tags|label|labels|alias|context|config|configurations|plugin|plugins|extension " +
+	"delete|purge|remove|rm"
 
 // regularDelete is for the programs that name every deletion alike, whatever the resource.
 var regularDelete = Use{
@@ -28,7 +30,10 @@ var regularDelete = Use{
 var hosting = []Program{
 	{Name: "terragrunt", Opaque: true, SingleDash: true, Uses: []Use{
 		{Kind: Infrastructure, Does: destroysStack, Verbs: "* destroy|destroy-all, * state rm"},
-		{Kind: Infrastructure, Does: appliesUnseen, Verbs: "* apply", Flags: "-auto-approve -destroy -non-interactive -terragrunt-non-interactive -all"},
+		{
+			Kind: Infrastructure, Does: appliesUnseen, Verbs: "* apply",
+			Flags: "-auto-approve -destroy -non-interactive -terragrunt-non-interactive -all",
+		},
 		{Kind: Infrastructure, Does: appliesUnseen, Verbs: "run-all apply, apply-all"},
 	}},
 	{Name: "pulumi", Opaque: true, Flags: "-C|--cwd= -s|--stack=", Uses: []Use{
@@ -41,41 +46,62 @@ var hosting = []Program{
 	}},
 	{
 		Name: "serverless sls sst sam chalice zappa amplify copilot azd eb", Opaque: true,
-		Uses: []Use{{Kind: Infrastructure, Does: destroysStack, Verbs: "remove|delete|destroy|undeploy|terminate|down, ?* delete|remove"}},
+		Uses: []Use{
+			{Kind: Infrastructure, Does: destroysStack, Verbs: "remove|delete|destroy|undeploy|terminate|down, ?* delete|remove"},
+		},
 	},
 	{Name: "helmfile skaffold tilt flux argocd istioctl kapp", Opaque: true, Uses: []Use{
 		{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "destroy|delete|down|uninstall, app|appset|proj|cluster delete"},
 	}},
 	{Name: "nomad consul vault bao", Opaque: true, SingleDash: true, Uses: []Use{
-		{Kind: Infrastructure, Does: "deletes stored secrets, keys or jobs", Verbs: "delete, kv delete|destroy, kv metadata delete, secrets|auth disable, namespace|volume|var delete|purge"},
+		{
+			Kind: Infrastructure, Does: "deletes stored secrets, keys or jobs",
+			Verbs: "delete, kv delete|destroy, kv metadata delete, secrets|auth disable, namespace|volume|var delete|purge",
+		},
 		{Kind: Infrastructure, Does: "deletes a job and its history", Verbs: "* stop", Flags: "-purge"},
 		{Kind: ShowsCredentials, Verbs: "read, print token"},
 		{Kind: ShowsCredentials, Verbs: "kv get", If: func(c *Call) bool { return c.Name != "consul" }},
 	}},
 	{
-		Name: "doctl hcloud linode-cli vultr-cli scw civo exo oci ibmcloud aliyun openstack upctl yc eksctl kops rosa gcloud-beta databricks " +
-			"render northflank koyeb porter dokku caprover cf pscale neonctl neon atlas aiven avn xata upstash tb confluent stripe clever scalingo platform upsun",
+		Name: "doctl hcloud linode-cli vultr-cli scw civo exo oci ibmcloud aliyun " +
+			"openstack upctl yc eksctl kops rosa gcloud-beta databricks " +
+			"render northflank koyeb porter dokku caprover cf pscale neonctl neon atlas aiven " +
+			"avn xata upstash tb confluent stripe clever scalingo platform upsun",
 		Opaque: true, Uses: []Use{
 			regularDelete, destructiveSQL,
-			{Kind: Infrastructure, Does: deletesResources, Verbs: "?* rm|remove|del|drop, ?* ?* rm|remove|del|drop", Except: keepsNoData},
+			{
+				Kind: Infrastructure, Does: deletesResources, Verbs: "?* rm|remove|del|drop, ?* ?* rm|remove|del|drop",
+				Except: keepsNoData,
+			},
 			{Kind: Database, Does: dropsData, Verbs: "branches|branch reset, schema clean"},
 		},
 	},
 	{Name: "fly|flyctl", Opaque: true, Other: "-a|--app=", Uses: []Use{regularDelete, {Kind: Infrastructure, Does: deletesResources, Verbs: "machine*|volume*|vol|apps rm|remove"}}, Subcommands: []Program{
-		{Name: "ssh", Subcommands: []Program{{Name: "console", Wraps: &Wraps{Launcher: true, Where: OtherMachine, After: All, Script: "-C|--command="}}}},
+		{Name: "ssh", Subcommands: []Program{
+			{Name: "console", Wraps: &Wraps{Launcher: true, Where: OtherMachine, After: All, Script: "-C|--command="}},
+		}},
 	}},
 	{Name: "heroku", Opaque: true, Other: "-a|--app=", Uses: []Use{
 		regularDelete, destructiveSQL,
 		{Kind: Database, Does: "replaces all that is in a database", Verbs: "pg:reset|pg:backups:restore|pg:copy|pg:push"},
 		{Kind: ShowsCredentials, Verbs: "auth:token|config|pg:credentials:url"},
 	}, Subcommands: []Program{{Name: "run", Wraps: &Wraps{Style: Joined, Launcher: true, Where: NewContainer}}}},
-	{Name: "vercel|vc", Opaque: true, Uses: []Use{regularDelete, {Kind: Infrastructure, Does: deletesResources, Verbs: "remove|rm, project*|domain*|dns|env|blob remove|rm|del"}}},
+	{Name: "vercel|vc", Opaque: true, Uses: []Use{
+		regularDelete,
+		{Kind: Infrastructure, Does: deletesResources, Verbs: "remove|rm, project*|domain*|dns|env|blob remove|rm|del"},
+	}},
 	{Name: "netlify|ntl", Opaque: true, Uses: []Use{regularDelete}},
-	{Name: "railway", Opaque: true, Uses: []Use{regularDelete, {Kind: Infrastructure, Does: deletesResources, Verbs: "down, * rm|remove"}}, Subcommands: []Program{{Name: "run", Wraps: launches}}},
+	{
+		Name: "railway", Opaque: true,
+		Uses:        []Use{regularDelete, {Kind: Infrastructure, Does: deletesResources, Verbs: "down, * rm|remove"}},
+		Subcommands: []Program{{Name: "run", Wraps: launches}},
+	},
 	{Name: "wrangler", Opaque: true, Uses: []Use{regularDelete, destructiveSQL}},
 	{Name: "firebase firebase-tools", Opaque: true, Uses: []Use{regularDelete}},
 	{Name: "turso", Opaque: true, Uses: []Use{regularDelete, destructiveSQL}},
-	{Name: "convex", Opaque: true, Uses: []Use{{Kind: Database, Does: "replaces tables", Verbs: "import", Flags: "--replace --replace-all"}}},
+	{Name: "convex", Opaque: true, Uses: []Use{
+		{Kind: Database, Does: "replaces tables", Verbs: "import", Flags: "--replace --replace-all"},
+	}},
 	{Name: "supabase", Opaque: true, Uses: []Use{
 		{Kind: Database, Does: dropsData, Verbs: "db reset"},
 		{Kind: Containers, Does: deletesVolumes, Verbs: "stop", Flags: "--no-backup"},
@@ -84,12 +110,22 @@ var hosting = []Program{
 	}},
 	{
 		Name: "doppler op", Opaque: true, Subcommands: []Program{{Name: "run", Wraps: launches}},
-		Uses: []Use{regularDelete, {Kind: ShowsCredentials, Verbs: "read, secrets get|download"}, {Kind: ShowsCredentials, Flags: "--reveal"}},
+		Uses: []Use{
+			regularDelete,
+			{Kind: ShowsCredentials, Verbs: "read, secrets get|download"},
+			{Kind: ShowsCredentials, Flags: "--reveal"},
+		},
 	},
-	{Name: "pass gopass secret-tool", Opaque: true, Uses: []Use{{Kind: ShowsCredentials, Verbs: "show|lookup|search"}, {Kind: Secrets, Does: "deletes stored passwords", Verbs: "rm|remove|delete|clear"}}},
+	{Name: "pass gopass secret-tool", Opaque: true, Uses: []Use{
+		{Kind: ShowsCredentials, Verbs: "show|lookup|search"},
+		{Kind: Secrets, Does: "deletes stored passwords", Verbs: "rm|remove|delete|clear"},
+	}},
 	{Name: "gpg", Opaque: true, Out: "-o|--output=", Uses: []Use{
 		{Kind: ShowsCredentials, Flags: "--export-secret-keys --export-secret-subkeys"},
-		{Kind: Secrets, Does: "deletes a private key", Flags: "--delete-secret-key --delete-secret-keys --delete-secret-and-public-key --delete-secret-and-public-keys"},
+		{
+			Kind: Secrets, Does: "deletes a private key",
+			Flags: "--delete-secret-key --delete-secret-keys --delete-secret-and-public-key --delete-secret-and-public-keys",
+		},
 	}},
 
 	{Name: "gsutil", Opaque: true, Flags: "-m -q", Uses: []Use{
@@ -99,7 +135,10 @@ var hosting = []Program{
 	}},
 	{Name: "s3cmd s5cmd mc mcli azcopy b2", Opaque: true, Uses: []Use{
 		{Kind: Infrastructure, Does: deletesObjects, Verbs: "rm|rb|del|remove|delete*, bucket|file delete"},
-		{Kind: Infrastructure, Does: deletesObjects, Verbs: "sync|mirror", Flags: "--delete --delete-removed --remove --delete-destination"},
+		{
+			Kind: Infrastructure, Does: deletesObjects, Verbs: "sync|mirror",
+			Flags: "--delete --delete-removed --remove --delete-destination",
+		},
 	}},
 	{Name: "rclone", Opaque: true, Uses: []Use{
 		{Kind: Infrastructure, Does: deletesObjects, Verbs: "delete|deletefile|purge|sync|bisync|cleanup", Unless: "-n"},
@@ -108,19 +147,37 @@ var hosting = []Program{
 	{Name: "restic borg kopia velero tmutil", Opaque: true, Uses: []Use{
 		{Kind: Infrastructure, Does: deletesBackups, Verbs: "forget|prune|delete*, snapshot|backup delete", Unless: "-n"},
 	}},
-	{Name: "zfs zpool btrfs", Opaque: true, Uses: []Use{{Kind: Infrastructure, Does: "destroys a file system or its snapshots", Verbs: "destroy|rollback, sub* del*", Unless: "-n"}}},
-	{Name: "lvremove vgremove pvremove", Opaque: true, Uses: []Use{{Kind: Infrastructure, Does: "destroys a volume", Unless: "-t|--test"}}},
+	{Name: "zfs zpool btrfs", Opaque: true, Uses: []Use{
+		{
+			Kind: Infrastructure, Does: "destroys a file system or its snapshots", Verbs: "destroy|rollback, sub* del*",
+			Unless: "-n",
+		},
+	}},
+	{Name: "lvremove vgremove pvremove", Opaque: true, Uses: []Use{
+		{Kind: Infrastructure, Does: "destroys a volume", Unless: "-t|--test"},
+	}},
 
 	{Name: "vagrant", Opaque: true, Uses: []Use{{Kind: Infrastructure, Does: deletesMachine, Verbs: "destroy"}}, Subcommands: []Program{
 		{Name: "ssh", Wraps: &Wraps{Launcher: true, Where: OtherMachine, After: All, Script: "-c|--command="}},
 	}},
 	{
-		Name: "minikube kind k3d multipass limactl colima orb orbctl lxc incus VBoxManage vboxmanage qm pct talosctl omnictl", Opaque: true,
-		Uses: []Use{{Kind: Infrastructure, Does: deletesMachine, Verbs: "delete|destroy|purge|unregistervm|reset, cluster delete|destroy"}},
+		Name:   "minikube kind k3d multipass limactl colima orb orbctl lxc incus VBoxManage vboxmanage qm pct talosctl omnictl",
+		Opaque: true,
+		Uses: []Use{
+			{
+				Kind: Infrastructure, Does: deletesMachine,
+				Verbs: "delete|destroy|purge|unregistervm|reset, cluster delete|destroy",
+			},
+		},
 	},
-	{Name: "virsh", Opaque: true, Uses: []Use{{Kind: Infrastructure, Does: deletesMachine, Verbs: "undefine|vol-delete|vol-wipe|pool-delete"}}},
+	{Name: "virsh", Opaque: true, Uses: []Use{
+		{Kind: Infrastructure, Does: deletesMachine, Verbs: "undefine|vol-delete|vol-wipe|pool-delete"},
+	}},
 	{Name: "kubeadm", Opaque: true, Uses: []Use{{Kind: Infrastructure, Does: deletesFromCluster, Verbs: "reset"}}},
-	{Name: "ansible", Opaque: true, Flags: "-i= -m=", Wraps: &Wraps{Launcher: true, Where: OtherMachine, After: All, Script: "-a|--args="}},
+	{
+		Name: "ansible", Opaque: true, Flags: "-i= -m=",
+		Wraps: &Wraps{Launcher: true, Where: OtherMachine, After: All, Script: "-a|--args="},
+	},
 }
 
 func skipsApproval(c *Call) bool {

@@ -34,11 +34,18 @@ var macTools = []Program{
 		SingleDash: true,
 		Check:      checkPlutil,
 		Out:        "-o=",
-		Pass:       []string{"plutil -p Info.plist", "plutil -convert json -o - Info.plist", "plutil -extract Name raw -o - Info.plist"},
-		Fail:       []string{"plutil -convert json a.plist", "plutil -extract Name json a.plist", "plutil -convert json a.plist -o -"},
+		Pass: []string{
+			"plutil -p Info.plist", "plutil -convert json -o - Info.plist", "plutil -extract Name raw -o - Info.plist",
+		},
+		Fail: []string{
+			"plutil -convert json a.plist", "plutil -extract Name json a.plist", "plutil -convert json a.plist -o -",
+		},
 	},
 	{Name: "launchctl", Suggest: Never, Uses: []Use{{Kind: Persistence, Does: changesStartUp, Verbs: "load|bootstrap|enable|submit"}}, Subcommands: []Program{
-		{Name: "list print print-disabled blame getenv managername manageruid version", Pass: []string{"launchctl list", `launchctl print "gui/$(id -u)"`}},
+		{
+			Name: "list print print-disabled blame getenv managername manageruid version",
+			Pass: []string{"launchctl list", `launchctl print "gui/$(id -u)"`},
+		},
 		{
 			Name:    "load unload bootstrap bootout enable disable start stop kickstart kill remove submit setenv unsetenv",
 			Mutates: "changes services",
@@ -47,8 +54,14 @@ var macTools = []Program{
 	}},
 	{
 		Name: "diskutil", Suggest: Never, Pass: []string{"diskutil info -plist /"}, Fail: []string{"diskutil eject disk9"},
-		Uses:        []Use{{Kind: DiskOverwrite, Does: erasesDisk, Verbs: "* erasedisk|erasevolume|zerodisk|randomdisk|secureerase|reformat|partitiondisk|deletecontainer|deletevolume"}},
-		Subcommands: []Program{{Name: "list info", Flags: "-all -plist", SingleDash: true}, {Name: "apfs", Subcommands: []Program{{Name: "list listSnapshots"}}}},
+		Uses: []Use{{
+			Kind: DiskOverwrite, Does: erasesDisk,
+			Verbs: "* erasedisk|erasevolume|zerodisk|randomdisk|secureerase|reformat|partitiondisk|deletecontainer|deletevolume",
+		}},
+		Subcommands: []Program{
+			{Name: "list info", Flags: "-all -plist", SingleDash: true},
+			{Name: "apfs", Subcommands: []Program{{Name: "list listSnapshots"}}},
+		},
 	},
 	{
 		Name:     "scutil",
@@ -59,8 +72,10 @@ var macTools = []Program{
 		Fail:     []string{"scutil", "scutil --set HostName x"},
 	},
 	{
-		Name:        "networksetup",
-		Flags:       "-listallhardwareports -listallnetworkservices -listnetworkserviceorder -getairportnetwork= -getdnsservers= -getinfo= -getwebproxy=",
+		Name: "networksetup",
+		Flags: "-listallhardwareports -listallnetworkservices " +
+			"-listnetworkserviceorder -getairportnetwork= -getdnsservers= -getinfo= " +
+			"-getwebproxy=",
 		SingleDash:  true,
 		MaxOperands: None,
 		Check:       noFlagValues,
@@ -109,7 +124,10 @@ var macTools = []Program{
 		Pass:        []string{"pkgutil --pkg-info com.apple.pkg.CLTools_Executables"},
 		Fail:        []string{"pkgutil --forget x"},
 	},
-	{Name: "lipo", Flags: "-archs -detailed_info -info", SingleDash: true, Check: checkBinutils, Pass: []string{"lipo -archs a.out"}, Fail: []string{"lipo -create a b -output c"}},
+	{
+		Name: "lipo", Flags: "-archs -detailed_info -info", SingleDash: true, Check: checkBinutils,
+		Pass: []string{"lipo -archs a.out"}, Fail: []string{"lipo -create a b -output c"},
+	},
 	{Name: "log", NoInfo: true, Subcommands: []Program{{
 		Name:  "show stream",
 		Flags: "--debug --info --end= --last= --level= --predicate= --process= --start= --style=",
@@ -127,9 +145,13 @@ var macTools = []Program{
 		{Kind: ShowsCredentials, Verbs: "find-*-password", Flags: "-g -w"},
 	}},
 	{
-		Name: "xcrun", Flags: "-n|--no-cache --sdk= --toolchain=", Executes: "runs a developer tool", Wraps: &Wraps{Launcher: true, Inert: "-f --find"}, Check: checkXcrun,
-		Unless: "-f|--find --show-sdk-path --show-sdk-version --show-sdk-build-version --show-sdk-platform-path --show-sdk-platform-version",
-		Pass:   []string{"xcrun --show-sdk-path", "xcrun --sdk macosx --find clang"}, Fail: []string{"xcrun clang a.c", "xcrun --show-sdk-path clang"},
+		Name: "xcrun", Flags: "-n|--no-cache --sdk= --toolchain=", Executes: "runs a developer tool",
+		Wraps: &Wraps{Launcher: true, Inert: "-f --find"}, Check: checkXcrun,
+		Unless: "-f|--find --show-sdk-path --show-sdk-version " +
+			"--show-sdk-build-version --show-sdk-platform-path " +
+			"--show-sdk-platform-version",
+		Pass: []string{"xcrun --show-sdk-path", "xcrun --sdk macosx --find clang"},
+		Fail: []string{"xcrun clang a.c", "xcrun --show-sdk-path clang"},
 	},
 	{Name: "osascript", Executes: "runs a script", Suggest: Never, Fail: []string{"osascript -e beep"}},
 }

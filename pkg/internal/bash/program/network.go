@@ -19,9 +19,10 @@ var networkTools = []Program{
 			"--compressed --fail --fail-with-body --get --globoff --head --http1.1 --http2 --include --insecure --ipv4 --ipv6 " +
 			"--location --no-buffer --no-progress-meter --path-as-is --progress-bar --retry-all-errors --retry-connrefused " +
 			"--show-error --show-headers --silent --tlsv1.2 --tlsv1.3 --verbose",
-		Values:  []Value{{"-X|--request=", "GET HEAD OPTIONS"}},
-		Writes:  "-F|--form= -O|--remote-name -T|--upload-file= --data-binary= --data-raw= --json= --remote-name-all",
-		Out:     "-c|--cookie-jar= -D|--dump-header= -o|--output= --alt-svc= --etag-save= --hsts= --libcurl= --stderr= --trace= --trace-ascii=",
+		Values: []Value{{"-X|--request=", "GET HEAD OPTIONS"}},
+		Writes: "-F|--form= -O|--remote-name -T|--upload-file= --data-binary= --data-raw= --json= --remote-name-all",
+		Out: "-c|--cookie-jar= -D|--dump-header= -o|--output= --alt-svc= " +
+			"--etag-save= --hsts= --libcurl= --stderr= --trace= --trace-ascii=",
 		Other:   "-C= -E|--cert= -P= -Q= -t= -U= -x|--proxy= -y= -Y= -z= --key= --netrc --output-dir= --url-query=",
 		Runs:    "-K= --config=",
 		Network: AddressRead,
@@ -37,10 +38,12 @@ var networkTools = []Program{
 		Pass:    []string{"curl -V"},
 		Net: []string{
 			"curl -fsSL -X GET https://example.com", `curl -s -o /dev/null -w '%{http_code}' "localhost:$port/health"`,
-			"curl -G --data-urlencode 'q=a b' example.com:8080/search", `curl -D - -H "Authorization: Bearer $t" "https://example.com/$x"`,
+			"curl -G --data-urlencode 'q=a b' example.com:8080/search",
+			`curl -D - -H "Authorization: Bearer $t" "https://example.com/$x"`,
 		},
 		Fail: []string{
-			"curl -X POST https://example.com", "curl -sLO https://example.com/a", "curl -so out example.com", "curl -d a=1 example.com",
+			"curl -X POST https://example.com", "curl -sLO https://example.com/a", "curl -so out example.com",
+			"curl -d a=1 example.com",
 			"curl -D out example.com", "curl -w '%output{out}' example.com", "curl -w @format example.com", `curl "$url"`,
 			"curl gopher://example.com/_x", "curl gopher:/example.com/_x", "curl dict.example.com/x",
 			"curl -H 'X-HTTP-Method-Override: DELETE' example.com",
@@ -48,7 +51,8 @@ var networkTools = []Program{
 	},
 	{
 		Name: "wget",
-		Flags: "-4 -6 -nv -q -S -v -O= -t= -T= -U= --header= --max-redirect= --output-document= --timeout= --tries= --user-agent= " +
+		Flags: "-4 -6 -nv -q -S -v -O= -t= -T= -U= --header= --max-redirect= " +
+			"--output-document= --timeout= --tries= --user-agent= " +
 			"--no-check-certificate --no-hsts --no-verbose --quiet --server-response --spider",
 		Writes:  "--post-data= --post-file=",
 		Out:     "-a|--append-output= -o|--output-file= -O|--output-document= --save-cookies=",
@@ -96,7 +100,9 @@ var networkTools = []Program{
 		Files:    noFiles, // to name a key is not to show it
 		Suggest:  Never,
 		Pass:     []string{"ssh -G example.com", "ssh -Q key"},
-		Fail:     []string{"ssh example.com ls", "ssh example.com ls -G", "ssh -G example.com -E log", "ssh -G -F config example.com"},
+		Fail: []string{
+			"ssh example.com ls", "ssh example.com ls -G", "ssh -G example.com -E log", "ssh -G -F config example.com",
+		},
 	},
 	{
 		Name:    "ssh-keygen",
@@ -126,7 +132,11 @@ var networkTools = []Program{
 		Network:     AddressRead,
 		Net:         []string{"pg_isready -h localhost -p 5432"},
 	},
-	{Name: "http https xh xhs curlie", Opaque: true, Out: "-o|--output=", Suggest: Never, Uses: []Use{fetches, sendsAway, deletesByHTTP}},
+	{Name: "http https xh xhs curlie", Opaque: true, Out: "-o|--output=", Suggest: Never, Uses: []Use{
+		fetches,
+		sendsAway,
+		deletesByHTTP,
+	}},
 	{Name: "socat telnet aria2c mail mailx mutt sendmail", Opaque: true, Suggest: Never, Uses: []Use{fetches, {Kind: Sends}}},
 	{Name: "openssl", SingleDash: true, Out: "-out= -keyout=", Files: &Files{In: "-in= -inkey= -key="}, Subcommands: []Program{
 		{Name: "enc", Opaque: true, Uses: []Use{{Kind: Decodes, Flags: "-d"}}},
@@ -144,15 +154,26 @@ var networkTools = []Program{
 			Flags: "-binary -hex -md5 -r -sha1 -sha256 -sha384 -sha512 -hmac=",
 			Pass:  []string{"openssl dgst -sha256 notes.txt"},
 		},
-		{Name: "base64", Flags: "-A -d -e -in=", Uses: []Use{{Kind: Decodes, Flags: "-d"}}, Pass: []string{"openssl base64 -in notes.txt"}},
+		{
+			Name: "base64", Flags: "-A -d -e -in=", Uses: []Use{{Kind: Decodes, Flags: "-d"}},
+			Pass: []string{"openssl base64 -in notes.txt"},
+		},
 		{Name: "rand", Flags: "-base64 -hex", Out: "-writerand=", Pass: []string{"openssl rand -hex 8"}},
 	}},
 	{Name: "tailscale", SingleDash: true, Subcommands: []Program{
-		{Name: "status", Flags: "-active -json -peers -self", MaxOperands: None, Pass: []string{"tailscale status --json"}, Fail: []string{"tailscale status --web"}},
+		{
+			Name: "status", Flags: "-active -json -peers -self", MaxOperands: None,
+			Pass: []string{"tailscale status --json"}, Fail: []string{"tailscale status --web"},
+		},
 		{Name: "ip whois version", Flags: "-1 -4 -6 -json", Pass: []string{"tailscale ip -4"}},
-		{Name: "serve funnel dns", Executes: "can change what the machine serves", Subcommands: []Program{{Name: "status", Flags: "-json", MaxOperands: None}}},
+		{Name: "serve funnel dns", Executes: "can change what the machine serves", Subcommands: []Program{
+			{Name: "status", Flags: "-json", MaxOperands: None},
+		}},
 		{Name: "netcheck", Flags: "-verbose -format=", Network: ServiceRead, Net: []string{"tailscale netcheck"}},
-		{Name: "ping", Flags: "-icmp -tsmp -until-direct -verbose -c= -timeout=", Network: AddressRead, Net: []string{"tailscale ping -c 1 peer"}},
+		{
+			Name: "ping", Flags: "-icmp -tsmp -until-direct -verbose -c= -timeout=", Network: AddressRead,
+			Net: []string{"tailscale ping -c 1 peer"},
+		},
 		{Name: "ssh", Opaque: true, Wraps: overSSH},
 		{Name: "up down set login logout switch", Mutates: "changes the machine's network", Fail: []string{"tailscale down"}},
 	}},

@@ -12,10 +12,18 @@ var packageManagers = []Program{
 	{
 		// mise takes an unknown subcommand for the name of a task.
 		Name: "mise", Global: miseFlags, Info: "-V -h", Chdir: "-C --cd",
-		Pass: []string{"mise ls --current", "mise tasks", "mise where go", "mise tasks add --help", "mise settings get jobs"}, Net: []string{"mise ls-remote node"},
-		Fail: []string{"mise build --help", "mise run build --help", "mise tasks run a", "mise settings jobs=4", "mise plugins node", "mise env", "mise use go"},
+		Pass: []string{"mise ls --current", "mise tasks", "mise where go", "mise tasks add --help", "mise settings get jobs"},
+		Net:  []string{"mise ls-remote node"},
+		Fail: []string{
+			"mise build --help", "mise run build --help", "mise tasks run a", "mise settings jobs=4",
+			"mise plugins node", "mise env", "mise use go",
+		},
 		Subcommands: []Program{
-			{Name: "ls list", Flags: "-c -g -i -l -m --current --global --installed --local --missing --prefix= --prunable", Online: "--outdated"},
+			{
+				Name:   "ls list",
+				Flags:  "-c -g -i -l -m --current --global --installed --local --missing --prefix= --prunable",
+				Online: "--outdated",
+			},
 			{Name: "where which current bin-paths registry version help", Flags: "--plugin --version --backend= --hide-aliased"},
 			{Name: "ls-remote latest outdated search", Flags: "--bump", Network: ServiceRead},
 			{Name: "tasks task t", Flags: miseTasks, Subcommands: []Program{
@@ -28,13 +36,21 @@ var packageManagers = []Program{
 				{Name: "set unset add install link uninstall update", Mutates: "changes settings or plugins"},
 			}},
 			{Name: "run|r watch", Executes: "runs a task, and may install tools", Suggest: Task, Uses: taskUses},
-			{Name: "exec|x", Executes: "runs a command, and may install tools", Wraps: &Wraps{Launcher: true, From: "--", Script: "-c|--command="}},
+			{
+				Name: "exec|x", Executes: "runs a command, and may install tools",
+				Wraps: &Wraps{Launcher: true, From: "--", Script: "-c|--command="},
+			},
 			{Name: "env doctor", Executes: "runs the scripts that the project's settings name"},
-			{Name: "install i use u unuse uninstall upgrade up prune trust set unset link lock reshim fmt generate self-update", Mutates: "changes tools or settings"},
+			{
+				Name: "install i use u unuse uninstall upgrade up prune trust " +
+					"set unset link lock reshim fmt generate self-update",
+				Mutates: "changes tools or settings",
+			},
 		},
 	},
 	{
-		Name: "asdf pyenv rbenv nodenv", Pass: []string{"pyenv versions --bare", "asdf current", "pyenv global"}, Fail: []string{"pyenv global 3.13", "pyenv local --unset"},
+		Name: "asdf pyenv rbenv nodenv", Pass: []string{"pyenv versions --bare", "asdf current", "pyenv global"},
+		Fail: []string{"pyenv global 3.13", "pyenv local --unset"},
 		Subcommands: []Program{
 			{Name: "version versions version-name current which where whence prefix root shims", Flags: "--bare"},
 			{Name: "list global local", MaxOperands: None},
@@ -45,17 +61,28 @@ var packageManagers = []Program{
 	},
 	{
 		Name: "brew", Info: "-v",
-		Pass: []string{"brew list --versions", "brew --prefix", "brew --prefix openssl", "brew services list", "brew cleanup -n"}, Net: []string{"brew info --json=v2 jq"},
-		Fail: []string{"brew info --github jq", "brew info ./a.rb", "brew tap a/b", "brew outdated", "brew services start a", "brew services --prefix"},
+		Pass: []string{"brew list --versions", "brew --prefix", "brew --prefix openssl", "brew services list", "brew cleanup -n"},
+		Net:  []string{"brew info --json=v2 jq"},
+		Fail: []string{
+			"brew info --github jq", "brew info ./a.rb", "brew tap a/b", "brew outdated", "brew services start a",
+			"brew services --prefix",
+		},
 		Subcommands: []Program{
 			{
 				Name: "list|ls leaves config commands formulae casks missing options", Check: checkFormulae,
-				Flags: "-1 -l -r -v --formula --formulae --cask --casks --versions --pinned --full-name --installed-on-request --installed-as-dependency --multiple",
+				Flags: "-1 -l -r -v --formula --formulae --cask --casks --versions --pinned " +
+					"--full-name --installed-on-request --installed-as-dependency --multiple",
 			},
 			{Name: "tap-info", Flags: "--installed --json[=]", MaxOperands: None},
 			{Name: "services", Subcommands: []Program{{Name: "list info", Flags: "--all --json", Check: checkFormulae}}},
 			{Name: "cleanup autoremove", Mutates: changesPackages, Unless: "-n|--dry-run", Check: checkFormulae},
-			{Name: "info desc deps uses search", Flags: "--formula --formulae --cask --casks --json[=] --installed --tree --direct --include-build --recursive --desc", Network: ServiceRead, Check: checkFormulae},
+			{
+				Name: "info desc deps uses search",
+				Flags: "--formula --formulae --cask --casks --json[=] " +
+					"--installed --tree --direct --include-build --recursive " +
+					"--desc",
+				Network: ServiceRead, Check: checkFormulae,
+			},
 			{Name: "tap", MaxOperands: None, Extra: "clones a repository"},
 			{Name: "install reinstall uninstall remove upgrade update link unlink untap", Mutates: changesPackages},
 			{Name: "outdated", Executes: "may update Homebrew first"},
@@ -63,13 +90,20 @@ var packageManagers = []Program{
 		},
 	},
 	{
-		Name: "apt apt-cache", Info: "-v", Pass: []string{"apt list --installed", "apt-cache policy git"}, Fail: []string{"apt install a", "apt-cache policy -o Dir::Cache::pkgcache=x"},
+		Name: "apt apt-cache", Info: "-v", Pass: []string{"apt list --installed", "apt-cache policy git"},
+		Fail: []string{"apt install a", "apt-cache policy -o Dir::Cache::pkgcache=x"},
 		Subcommands: []Program{
-			{Name: "list show search policy depends rdepends madison showpkg pkgnames", Flags: "-a -n -q --all-versions --installed --upgradable --manual-installed --names-only --full"},
+			{
+				Name:  "list show search policy depends rdepends madison showpkg pkgnames",
+				Flags: "-a -n -q --all-versions --installed --upgradable --manual-installed --names-only --full",
+			},
 			{Name: "install reinstall remove purge autoremove update upgrade full-upgrade", Mutates: changesPackages},
 		},
 	},
-	{Name: "apt-get dnf yum zypper", Mutates: changesPackages, Pass: []string{"apt-get --version"}, Fail: []string{"apt-get install -y a"}},
+	{
+		Name: "apt-get dnf yum zypper", Mutates: changesPackages, Pass: []string{"apt-get --version"},
+		Fail: []string{"apt-get install -y a"},
+	},
 	{
 		// Evaluating an expression can fetch, build and rewrite flake.lock.
 		Name: "nix", Pass: []string{"nix --version", "nix config show"}, Fail: []string{"nix eval .#a", "nix flake show"},
@@ -77,7 +111,10 @@ var packageManagers = []Program{
 			{Name: "config", Subcommands: []Program{{Name: "show", Flags: "--json"}}},
 			{Name: "profile", Subcommands: []Program{{Name: "list", Flags: "--json"}}},
 			{Name: "eval build run flake search", Executes: "evaluates the project's code"},
-			{Name: "shell develop", Executes: "evaluates the project's code", Flags: "-c|--command", Wraps: &Wraps{Launcher: true, From: "-c --command"}},
+			{
+				Name: "shell develop", Executes: "evaluates the project's code", Flags: "-c|--command",
+				Wraps: &Wraps{Launcher: true, From: "-c --command"},
+			},
 		},
 	},
 }

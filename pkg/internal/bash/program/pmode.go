@@ -8,7 +8,10 @@ var pmode = []Program{{
 	Global: "-h -C= --help --json --conversation= --directory= --session=",
 	Chdir:  "-C --directory", Files: noFiles, Suggest: Never,
 	Subcommands: []Program{
-		{Name: "try", Flags: "--diff --space= -c|--command=", Wraps: &Wraps{Launcher: true, Where: Sandbox, Script: "-c --command"}},
+		{
+			Name: "try", Flags: "--diff --space= -c|--command=",
+			Wraps: &Wraps{Launcher: true, Where: Sandbox, Script: "-c --command"},
+		},
 		{Name: "check-bash completion doctor explain help inspect status", AnyFlag: true},
 		{Name: "replay", AnyFlag: true, Writes: "--suggest"},
 		{Name: "mode", Flags: "--is=", MaxOperands: None, Extra: "switches the mode"},
@@ -21,17 +24,23 @@ var pmode = []Program{{
 		{Name: "auto default", Mutates: "switches the mode"},
 		{Name: "approve done install trust uninstall", Mutates: "changes what pmode lets through"},
 		{Name: "automode auto-mode guard", Executes: "controls the guard, and its views are not redacted"},
-		{Name: "*", Executes: "runs a script through the gate", Flags: "-c -e -u -x -o=", InOrder: true, Wraps: &Wraps{Style: Bash}},
+		{
+			Name: "*", Executes: "runs a script through the gate", Flags: "-c -e -u -x -o=", InOrder: true,
+			Wraps: &Wraps{Style: Bash},
+		},
 		{Name: "exec hook mcp", Executes: "acts for a host or a Makefile"},
 	},
 	Pass: []string{
 		"pmode --version", "pmode -C .. status --json", "pmode inspect denials", `pmode check-bash "$command"`, "pmode mode",
-		"pmode mode --is plan", "pmode auto-depth", "pmode plan show", "pmode session list", "pmode replay a.jsonl", "pmode auto --help",
+		"pmode mode --is plan", "pmode auto-depth", "pmode plan show", "pmode session list", "pmode replay a.jsonl",
+		"pmode auto --help",
 		"pmode try -- go test ./...", "pmode try --diff -c 'npm test > log'", `pmode try -c "$command"`,
 	},
 	Fail: []string{
-		"pmode plan", "pmode mode auto", "pmode auto-depth 0", "pmode plan execute", "pmode session reset", "pmode automode config",
+		"pmode plan", "pmode mode auto", "pmode auto-depth 0", "pmode plan execute", "pmode session reset",
+		"pmode automode config",
 		"pmode replay --suggest", "pmode -c status", "pmode exec -- ls --help", "pmode --session status auto", `pmode "$verb"`,
-		"pmode try -- ls > out", `pmode try -c "$(touch x)"`, "HOME=/ pmode try -- ls", "env -u HOME pmode try -- ls", "./pmode try -- ls",
+		"pmode try -- ls > out", `pmode try -c "$(touch x)"`, "HOME=/ pmode try -- ls", "env -u HOME pmode try -- ls",
+		"./pmode try -- ls",
 	},
 }}

@@ -11,7 +11,8 @@ const (
 	runsPython = "runs Python code"
 
 	uvFlags    = "-q -v -n --quiet --verbose --no-cache --offline --no-progress --color= --directory= --project="
-	uvRunFlags = "-m|--module -p|--python= --all-extras --env-file= --extra= --from= --frozen --group= --locked --no-project --no-sync --package= --with="
+	uvRunFlags = "-m|--module -p|--python= --all-extras --env-file= --extra= --from= " +
+		"--frozen --group= --locked --no-project --no-sync --package= --with="
 )
 
 var (
@@ -22,24 +23,37 @@ var (
 // scriptingTools are interpreters and their package managers.
 var scriptingTools = []Program{
 	{
-		Name: "python|python3 python2 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14", Flags: "-B -I -u", Other: "-O -W= -X=",
+		Name:  "python|python3 python2 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14",
+		Flags: "-B -I -u", Other: "-O -W= -X=",
 		Executes: runsPython, Unless: "-m",
-		Info: "-V -VV -h", Respell: withModuleApart, Check: checkPython, Code: "-c=", Wraps: &Wraps{Launcher: true, Inert: "-c"}, Suggest: Task,
+		Info: "-V -VV -h", Respell: withModuleApart, Check: checkPython, Code: "-c=",
+		Wraps: &Wraps{Launcher: true, Inert: "-c"}, Suggest: Task,
 		Pass: []string{"python3 -V", "python3 -m json.tool --indent 2 a.json", "python -m pip list"},
-		Fail: []string{"python3 a.py", "python3 pip list", "python3 -c 1", "python3 -m json.tool a.json b.json", "python3 -m pytest --version", "python3 -mpdb pip list"},
+		Fail: []string{
+			"python3 a.py", "python3 pip list", "python3 -c 1", "python3 -m json.tool a.json b.json",
+			"python3 -m pytest --version", "python3 -mpdb pip list",
+		},
 	},
 	{Name: "pypy", Opaque: true, Flags: "-m", Code: "-c=", Wraps: &Wraps{Launcher: true, Inert: "-c"}, Suggest: Task},
 
 	{
 		Name: "uv", Global: uvFlags, Info: "-V -h", Chdir: "--directory", Uses: []Use{packagerSkipsTLS, publishVerb},
-		Pass: []string{"uv pip list", "uv tree --frozen", "uv python list --only-installed", "uv sync --help"}, Net: []string{"uv pip list --outdated"},
+		Pass: []string{"uv pip list", "uv tree --frozen", "uv python list --only-installed", "uv sync --help"},
+		Net:  []string{"uv pip list --outdated"},
 		Fail: []string{"uv tree", "uv version 2.0", "uv run pytest --help", "uv pip list --python ./x", "uv cache clean"},
 		Subcommands: []Program{
 			{Name: "pip", Subcommands: []Program{
-				{Name: "list show freeze tree check", Flags: "-e --editable --exclude-editable --format= --files --system --strict --depth= --package= --invert", Online: "--outdated"},
+				{
+					Name:   "list show freeze tree check",
+					Flags:  "-e --editable --exclude-editable --format= --files --system --strict --depth= --package= --invert",
+					Online: "--outdated",
+				},
 				{Name: "install uninstall sync compile", Mutates: changesPackages},
 			}},
-			{Name: "tree", Flags: "-d= --depth= --package= --invert --no-dev --all-groups --universal", Executes: "may rewrite uv.lock unless it is given --frozen", Unless: "--frozen"},
+			{
+				Name: "tree", Flags: "-d= --depth= --package= --invert --no-dev --all-groups --universal",
+				Executes: "may rewrite uv.lock unless it is given --frozen", Unless: "--frozen",
+			},
 			{Name: "python tool cache", Subcommands: []Program{
 				{Name: "list dir find", Flags: "--only-installed --all-versions --show-paths --bin", MaxOperands: None},
 				{Name: "run", Executes: "downloads and runs a package", Flags: uvRunFlags, Wraps: launches},
@@ -59,11 +73,15 @@ var scriptingTools = []Program{
 	},
 	{
 		Name: "pipx", Uses: []Use{packagerSkipsTLS}, Pass: []string{"pipx list --short"}, Fail: []string{"pipx run a"},
-		Subcommands: []Program{{Name: "list", Flags: "--short --json"}, {Name: "run", Opaque: true, Flags: "--spec=", Wraps: launches}},
+		Subcommands: []Program{
+			{Name: "list", Flags: "--short --json"}, {Name: "run", Opaque: true, Flags: "--spec=", Wraps: launches},
+		},
 	},
 	{
 		// Most other subcommands, show among them, create a virtual environment.
-		Name: "poetry", Info: "-V", Uses: []Use{publishVerb}, Pass: []string{"poetry env info --path", "poetry version -s"}, Fail: []string{"poetry version patch", "poetry show"},
+		Name: "poetry", Info: "-V", Uses: []Use{publishVerb},
+		Pass: []string{"poetry env info --path", "poetry version -s"},
+		Fail: []string{"poetry version patch", "poetry show"},
 		Subcommands: []Program{
 			{Name: "env", Subcommands: []Program{{Name: "info list", Flags: "-p --path --full-path"}}},
 			{Name: "version", Flags: "-s --short", MaxOperands: None, Extra: "changes the project's version"},
@@ -74,7 +92,8 @@ var scriptingTools = []Program{
 	},
 	{
 		Name: "conda mamba micromamba", Info: "-V", Uses: []Use{packagerSkipsTLS},
-		Pass: []string{"conda env list", "conda list -n base"}, Net: []string{"conda search numpy"}, Fail: []string{"conda env remove -n a"},
+		Pass: []string{"conda env list", "conda list -n base"}, Net: []string{"conda search numpy"},
+		Fail: []string{"conda env remove -n a"},
 		Subcommands: []Program{
 			{Name: "list info", Flags: "-e -n= -p= --name= --prefix= --envs --base --export --explicit --json"},
 			{Name: "env", Subcommands: []Program{{Name: "list", Flags: "--json"}}},
@@ -85,9 +104,13 @@ var scriptingTools = []Program{
 	},
 	{
 		// pytest imports conftest.py before it prints its help.
-		Name: "pytest", Executes: "runs the project's tests", NoInfo: true, Suggest: AnyArguments, Fail: []string{"pytest --help", "pytest --collect-only"},
+		Name: "pytest", Executes: "runs the project's tests", NoInfo: true, Suggest: AnyArguments,
+		Fail: []string{"pytest --help", "pytest --collect-only"},
 	},
-	{Name: "mypy", Executes: "can write files or load the project's plugins", Suggest: AnyArguments, Pass: []string{"mypy --version"}, Fail: []string{"mypy ."}},
+	{
+		Name: "mypy", Executes: "can write files or load the project's plugins", Suggest: AnyArguments,
+		Pass: []string{"mypy --version"}, Fail: []string{"mypy ."},
+	},
 	{Name: "unittest tox pyright flake8 pylint rspec rubocop phpunit", Opaque: true, Suggest: AnyArguments},
 	{
 		Name: "ruby", Executes: "runs a script", Info: "-v", Flags: "-a -l -n -p -w -I= -r= -F[=] -C[=] -x[=]", Code: "-e=",
@@ -111,16 +134,26 @@ var scriptingTools = []Program{
 		Name: "gem", Info: "-v", Uses: []Use{{Kind: Publish, Does: publishes, Verbs: "push|yank"}},
 		Pass: []string{"gem list", "gem env"}, Net: []string{"gem list -r rails"}, Fail: []string{"gem install a"},
 		Subcommands: []Program{
-			{Name: "list info which contents env environment", Flags: "-a -d -e -i -l --all --details --exact --installed --local", Online: "-r --remote"},
+			{
+				Name:  "list info which contents env environment",
+				Flags: "-a -d -e -i -l --all --details --exact --installed --local", Online: "-r --remote",
+			},
 			{Name: "search outdated", Network: ServiceRead},
 			{Name: "install uninstall update cleanup build push", Mutates: changesPackages},
 		},
 	},
 	{
-		Name: "bundle|bundler", Executes: "runs the project's Gemfile", Info: "-v version", Pass: []string{"bundle -v"}, Fail: []string{"bundle list"},
-		Subcommands: []Program{{Name: "exec", Opaque: true, Wraps: launches}, {Name: "*", Executes: "runs the project's Gemfile", NoInfo: true}},
+		Name: "bundle|bundler", Executes: "runs the project's Gemfile", Info: "-v version", Pass: []string{"bundle -v"},
+		Fail: []string{"bundle list"},
+		Subcommands: []Program{
+			{Name: "exec", Opaque: true, Wraps: launches},
+			{Name: "*", Executes: "runs the project's Gemfile", NoInfo: true},
+		},
 	},
-	{Name: "composer", Executes: "loads the project's plugins", NoInfo: true, Info: "-V --version", Uses: taskUses, Pass: []string{"composer --version"}, Fail: []string{"composer show"}},
+	{
+		Name: "composer", Executes: "loads the project's plugins", NoInfo: true, Info: "-V --version", Uses: taskUses,
+		Pass: []string{"composer --version"}, Fail: []string{"composer show"},
+	},
 }
 
 const pipFlags = "-q -v --quiet --verbose --no-color --no-cache-dir --disable-pip-version-check"
@@ -129,12 +162,14 @@ const pipFlags = "-q -v --quiet --verbose --no-color --no-cache-dir --disable-pi
 var pythonModules = []Program{
 	{
 		Name: "pip|pip3", Global: pipFlags, Info: "-V -h", Out: "--log=", Uses: []Use{packagerSkipsTLS},
-		Pass: []string{"pip show -f requests", "pip list --format=json"}, Net: []string{"pip list --outdated", "pip index versions a"},
+		Pass: []string{"pip show -f requests", "pip list --format=json"},
+		Net:  []string{"pip list --outdated", "pip index versions a"},
 		Fail: []string{"pip list --log x", "pip install --dry-run a", "pip config set a b", "pip --python x list"},
 		Subcommands: []Program{
 			{
 				Name: "list freeze show check inspect", Online: "-o -u --outdated --uptodate",
-				Flags: "-e -f -l --editable --files --local --user --all --format= --not-required --exclude-editable --exclude= --path=",
+				Flags: "-e -f -l --editable --files --local --user --all --format= " +
+					"--not-required --exclude-editable --exclude= --path=",
 			},
 			{Name: "index", Subcommands: []Program{{Name: "versions", Flags: "--pre --json", Network: ServiceRead}}},
 			{Name: "config cache", Subcommands: []Program{{Name: "list get debug dir info"}}},
@@ -143,7 +178,8 @@ var pythonModules = []Program{
 	},
 	{
 		Name: "json.tool", Flags: "--indent= --tab --compact --no-indent --sort-keys --no-ensure-ascii --json-lines",
-		MaxOperands: 1, Extra: "writes to its second operand", Files: writesSecond, Pass: []string{"python3 -m json.tool data.json"},
+		MaxOperands: 1, Extra: "writes to its second operand", Files: writesSecond,
+		Pass: []string{"python3 -m json.tool data.json"},
 	},
 }
 

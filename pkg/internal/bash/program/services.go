@@ -14,7 +14,10 @@ var services = []Program{
 		Global: "-a -l -q -n= -o= -p= -P= -t= --lines= --output= --property= --state= --type= --all --failed --full " +
 			"--no-legend --no-pager --plain --quiet --reverse --system --user --value",
 		Other: "-H|--host= -M|--machine= -s|--signal= --now --root=", Suggest: Never,
-		Uses: []Use{{Kind: Persistence, Does: changesStartUp, Verbs: "enable|reenable|disable|mask|link|preset|preset-all|edit|add-wants|add-requires"}},
+		Uses: []Use{{
+			Kind: Persistence, Does: changesStartUp,
+			Verbs: "enable|reenable|disable|mask|link|preset|preset-all|edit|add-wants|add-requires",
+		}},
 		Subcommands: []Program{
 			{
 				Name: "status show cat is-active is-enabled is-failed is-system-running get-default show-environment " +
@@ -22,7 +25,8 @@ var services = []Program{
 				Pass: []string{"systemctl --user status x --no-pager", "systemctl list-units -t service"},
 			},
 			{
-				Name:    "start stop restart reload kill enable disable mask unmask edit daemon-reload reset-failed reboot poweroff",
+				Name: "start stop restart reload kill enable disable mask " +
+					"unmask edit daemon-reload reset-failed reboot poweroff",
 				Mutates: "changes services",
 				Fail:    []string{"systemctl restart x", "systemctl -p status stop x"},
 			},
@@ -72,7 +76,10 @@ var services = []Program{
 				Name: "capture-pane capturep", Flags: "-a -C -e -J -N -q -T -E= -S= -t=", InOrder: true,
 				Mutates: "fills a paste buffer unless it has -p", Unless: "-p", Check: checkTmux,
 				Pass: []string{"tmux capture-pane -t dev:1 -p -S -50", `tmux capture-pane -pJ -t "$pane"`},
-				Fail: []string{"tmux capture-pane -t dev", `tmux capture-pane -p \; kill-server`, `tmux capture-pane -pt "$x" kill-server`},
+				Fail: []string{
+					"tmux capture-pane -t dev", `tmux capture-pane -p \; kill-server`,
+					`tmux capture-pane -pt "$x" kill-server`,
+				},
 			},
 			{
 				Name: "display-message display", Flags: "-F= -t=", InOrder: true,
@@ -96,7 +103,10 @@ var services = []Program{
 				Executes: "can run commands in a session",
 				Fail:     []string{"tmux send-keys -t dev ls Enter"},
 			},
-			{Name: "kill-server kill-session kill-window kill-pane", Mutates: "ends running programs", Fail: []string{"tmux kill-server"}},
+			{
+				Name: "kill-server kill-session kill-window kill-pane", Mutates: "ends running programs",
+				Fail: []string{"tmux kill-server"},
+			},
 		},
 	},
 	{
@@ -112,8 +122,9 @@ var services = []Program{
 	},
 	{Name: "dpkg-query", AnyFlag: true, Pass: []string{"dpkg-query -W -f '${Version}' bash"}},
 	{
-		Name:    "rpm",
-		Flags:   "-a -c -d -f -i -l -R --all --changelog --file --info --last --list --provides --requires --whatprovides --whatrequires",
+		Name: "rpm",
+		Flags: "-a -c -d -f -i -l -R --all --changelog --file --info --last " +
+			"--list --provides --requires --whatprovides --whatrequires",
 		Runs:    "-D= -E= --define= --eval= --pipe=",
 		Mutates: "changes the installed packages",
 		Unless:  "-q --query",

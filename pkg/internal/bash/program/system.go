@@ -10,7 +10,10 @@ import (
 // systemTools report on the machine and its processes.
 var systemTools = []Program{
 	{Name: "which whereis", AnyFlag: true, Files: noFiles, Pass: []string{`which -a go "$x"`, "whereis ls"}},
-	{Name: "ps", AnyFlag: true, Flags: "-o= -p= -u= -C=", Files: noFiles, Uses: []Use{{Kind: ShowsEnvironment, If: psShowsEnv}}, Pass: []string{"ps aux", `ps -o pid,command -p "$pid"`}},
+	{
+		Name: "ps", AnyFlag: true, Flags: "-o= -p= -u= -C=", Files: noFiles,
+		Uses: []Use{{Kind: ShowsEnvironment, If: psShowsEnv}}, Pass: []string{"ps aux", `ps -o pid,command -p "$pid"`},
+	},
 	{Name: "pgrep pidof pstree pwdx", AnyFlag: true, Files: noFiles, Pass: []string{"pgrep -fl node", "pidof bash", "pstree -p"}},
 	{
 		Name:   "pmap",
@@ -38,7 +41,10 @@ var systemTools = []Program{
 	{
 		Name:    "lscpu lsblk lsmem lsmod lsns lslocks lsipc lsusb lsattr findmnt mountpoint namei ipcs getfacl getfattr",
 		AnyFlag: true,
-		Pass:    []string{"lscpu", "lsblk -f", "findmnt /", "mountpoint /", "namei -l src/main.go", "lsattr notes.txt", "ipcs", "getfacl src"},
+		Pass: []string{
+			"lscpu", "lsblk -f", "findmnt /", "mountpoint /", "namei -l src/main.go", "lsattr notes.txt", "ipcs",
+			"getfacl src",
+		},
 	},
 	{Name: "lspci", Flags: "-D -k -m -n -t -v -d= -s=", Pass: []string{"lspci -nnk"}},
 	{
@@ -126,7 +132,10 @@ var systemTools = []Program{
 		Pass:        []string{"route -n", "route -n get default"},
 		Fail:        []string{"route del default"},
 	},
-	{Name: "arp", Flags: "-a -e -l -n -v -i=", Writes: "-d -f -s -S", MaxOperands: 1, Pass: []string{"arp -an"}, Fail: []string{"arp -ad"}},
+	{
+		Name: "arp", Flags: "-a -e -l -n -v -i=", Writes: "-d -f -s -S", MaxOperands: 1, Pass: []string{"arp -an"},
+		Fail: []string{"arp -ad"},
+	},
 	{Name: "getent", Subcommands: []Program{
 		{Name: "passwd group services protocols", Pass: []string{"getent passwd root"}},
 		{Name: "hosts ahosts ahostsv4 ahostsv6", Network: AddressRead, Net: []string{"getent hosts example.com"}},

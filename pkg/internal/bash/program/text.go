@@ -29,11 +29,17 @@ var textTools = []Program{
 			"--no-ignore-files --no-ignore-global --no-ignore-messages --no-ignore-parent --no-ignore-vcs --no-json " +
 			"--no-line-number --no-messages --no-mmap --no-multiline --no-pcre2 --no-pcre2-unicode --no-pre " +
 			"--no-require-git --no-search-zip --no-stats --no-text --no-trim --no-unicode",
-		Runs:  "--pre= --hostname-bin=",
-		Files: &Files{Data: 1, Given: "-e --regexp -f --file --files --type-list", Tree: Always, Here: true, In: "-f --file --ignore-file"},
-		Pipe:  Filters,
-		Pass:  []string{"rg -n -g '*.go' -C2 TODO src", "rg --files --hidden", "rg -e --pre .", "rg -r new old", `rg -n -- "$x" src/*.go`},
-		Fail:  []string{"rg --pre ./x.sh TODO", "rg TODO --pre=sh", "rg --hostname-bin=./x a", `rg "$x" .`},
+		Runs: "--pre= --hostname-bin=",
+		Files: &Files{
+			Data: 1, Given: "-e --regexp -f --file --files --type-list", Tree: Always, Here: true,
+			In: "-f --file --ignore-file",
+		},
+		Pipe: Filters,
+		Pass: []string{
+			"rg -n -g '*.go' -C2 TODO src", "rg --files --hidden", "rg -e --pre .", "rg -r new old",
+			`rg -n -- "$x" src/*.go`,
+		},
+		Fail: []string{"rg --pre ./x.sh TODO", "rg TODO --pre=sh", "rg --hostname-bin=./x a", `rg "$x" .`},
 	},
 	{
 		Name: "ag",
@@ -76,12 +82,13 @@ var textTools = []Program{
 		Fail:  []string{"diff3 --diff-program=./x a b c"},
 	},
 	{
-		Name:  "sdiff",
-		Flags: "-a -b -B -d -E -i -l -s -t -W -Z -I= -w= --ignore-all-space --ignore-case --left-column --suppress-common-lines --width=",
-		Out:   "-o|--output=",
-		Runs:  "--diff-program=",
-		Pass:  []string{"sdiff -s -w 80 a.csv b.csv"},
-		Fail:  []string{"sdiff -so out a b"},
+		Name: "sdiff",
+		Flags: "-a -b -B -d -E -i -l -s -t -W -Z -I= -w= --ignore-all-space " +
+			"--ignore-case --left-column --suppress-common-lines --width=",
+		Out:  "-o|--output=",
+		Runs: "--diff-program=",
+		Pass: []string{"sdiff -s -w 80 a.csv b.csv"},
+		Fail: []string{"sdiff -so out a b"},
 	},
 	{
 		Name: "tree",
@@ -104,7 +111,10 @@ var textTools = []Program{
 		Pass:   []string{"file -b --mime-type README.md src/*"},
 		Fail:   []string{"file -C -m magic", "file -bC"},
 	},
-	{Name: "column col colrm rev look", AnyFlag: true, Pass: []string{"column -t -s, a.csv", "col -b < notes.txt", "colrm 3 < a.csv", "rev names.txt", "look bob names.txt"}},
+	{
+		Name: "column col colrm rev look", AnyFlag: true,
+		Pass: []string{"column -t -s, a.csv", "col -b < notes.txt", "colrm 3 < a.csv", "rev names.txt", "look bob names.txt"},
+	},
 	{
 		Name: "bat batcat",
 		Flags: "-A -d -f -L -n -p -P -s -S -u -H= -l= -m= -r= --color= --decorations= --diff-context= --file-name= " +
@@ -117,8 +127,9 @@ var textTools = []Program{
 	},
 	{
 		// Without a terminal a pager is cat; with one, the keys are the user's.
-		Name:    "less more",
-		Flags:   "-# -c -e -E -f -F -i -I -m -M -n -N -q -r -R -s -S -X --chop-long-lines --no-init --quit-if-one-screen --RAW-CONTROL-CHARS",
+		Name: "less more",
+		Flags: "-# -c -e -E -f -F -i -I -m -M -n -N -q -r -R -s -S -X " +
+			"--chop-long-lines --no-init --quit-if-one-screen --RAW-CONTROL-CHARS",
 		Out:     "-o|--log-file= -O|--LOG-FILE=",
 		InOrder: true,
 		Check:   checkPager,
@@ -142,16 +153,20 @@ var textTools = []Program{
 		Pass:    []string{"eza -la --tree -L 2 --git-ignore"},
 	},
 	{
-		Name:  "tokei",
-		Flags: "-C -f -l -c= -e= -o= -s= -t= --exclude= --output= --sort= --types= --compact --files --hidden --languages --no-ignore",
-		Pass:  []string{"tokei -o json src"},
+		Name: "tokei",
+		Flags: "-C -f -l -c= -e= -o= -s= -t= --exclude= --output= --sort= " +
+			"--types= --compact --files --hidden --languages --no-ignore",
+		Pass: []string{"tokei -o json src"},
 	},
 }
 
 // grep takes any flag. These are listed so that the guard can tell its pattern from its paths.
-const grepFlags = "-# -a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -s -T -U -v -w -x -z -Z -A|--after-context= -B|--before-context= " +
-	"-C|--context= -D|--devices= -m|--max-count= --binary-files= --exclude= --exclude-dir= --include= --label= --color[=] --colour[=] " +
-	"--count --extended-regexp --files-with-matches --files-without-match --fixed-strings --ignore-case --invert-match --line-buffered " +
+const grepFlags = "-# -a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -s -T -U -v " +
+	"-w -x -z -Z -A|--after-context= -B|--before-context= " +
+	"-C|--context= -D|--devices= -m|--max-count= --binary-files= --exclude= " +
+	"--exclude-dir= --include= --label= --color[=] --colour[=] " +
+	"--count --extended-regexp --files-with-matches --files-without-match " +
+	"--fixed-strings --ignore-case --invert-match --line-buffered " +
 	"--line-number --no-filename --no-messages --null --only-matching --perl-regexp --quiet --text --with-filename --word-regexp"
 
 var grepFiles = &Files{

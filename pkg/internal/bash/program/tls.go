@@ -10,7 +10,9 @@ const skipsCertificates = "turns certificate checks off"
 
 var (
 	packagerSkipsTLS = Use{Kind: TLS, Does: skipsCertificates, If: packagerSkips}
-	clusterSkipsTLS  = Use{Kind: TLS, Does: skipsCertificates, Flags: "--insecure-skip-tls-verify --kube-insecure-skip-tls-verify"}
+	clusterSkipsTLS  = Use{
+		Kind: TLS, Does: skipsCertificates, Flags: "--insecure-skip-tls-verify --kube-insecure-skip-tls-verify",
+	}
 )
 
 func wgetSkipsTLS(c *Call) bool {

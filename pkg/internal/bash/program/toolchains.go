@@ -8,7 +8,8 @@ import (
 
 const (
 	buildsProject = "builds or runs the project's code"
-	cargoFlags    = "-q -v -F= --quiet --verbose --color= --offline --manifest-path= --features= --all-features --no-default-features"
+	cargoFlags    = "-q -v -F= --quiet --verbose --color= --offline " +
+		"--manifest-path= --features= --all-features --no-default-features"
 )
 
 // toolchains are compilers and build tools. A query may fill the tool's own
@@ -16,17 +17,22 @@ const (
 var toolchains = []Program{
 	{
 		Name: "go", SingleDash: true, Flags: "-C=", Chdir: "-C", Out: "-o= -coverprofile= -cpuprofile= -memprofile=", Info: "-h",
-		Pass: []string{"go env GOPATH", "go list -m -json all", "go list -f '{{.Dir}}' ./...", "go doc -all net/http", "go version -m bin/a", "go mod edit -json", "go test -h"},
-		Net:  []string{"go list -m -u all", "go list -m example.com/a@latest"},
+		Pass: []string{
+			"go env GOPATH", "go list -m -json all", "go list -f '{{.Dir}}' ./...", "go doc -all net/http",
+			"go version -m bin/a", "go mod edit -json", "go test -h",
+		},
+		Net: []string{"go list -m -u all", "go list -m example.com/a@latest"},
 		Fail: []string{
-			"go env -w A=b", "go env --u A", "go list -mod=mod all", "go list -export -toolexec x", "go doc -http", "go mod tidy", "go mod tidy -diff -diff=false",
+			"go env -w A=b", "go env --u A", "go list -mod=mod all", "go list -export -toolexec x", "go doc -http",
+			"go mod tidy", "go mod tidy -diff -diff=false",
 			"go mod edit -go=1.26", "go mod edit go.mod -json", "go vet ./...", "go run . --help", "go tool lint --help",
 		},
 		Subcommands: []Program{
 			{Name: "version help", AnyFlag: true},
 			{Name: "env", Flags: "-json -changed", Writes: "-w -u"},
 			{
-				Name: "list", InOrder: true, Flags: "-m -e -f= -json[=] -deps -find -test -tags= -buildvcs[=]", Online: "-u -versions -retracted",
+				Name: "list", InOrder: true, Flags: "-m -e -f= -json[=] -deps -find -test -tags= -buildvcs[=]",
+				Online: "-u -versions -retracted",
 				Values: []Value{{"-mod=", "readonly vendor"}}, Runs: "-export -compiled -toolexec=", Check: checkGoVersions,
 			},
 			{Name: "doc", Flags: "-C= -all -c -cmd -short -src -u", Check: checkGoVersions},
@@ -42,7 +48,10 @@ var toolchains = []Program{
 				{Name: "*", Executes: "runs a tool of the project's", NoInfo: true, Wraps: launches},
 			}},
 			{Name: "build test vet generate", Executes: buildsProject, Info: "-h"},
-			{Name: "run", Executes: buildsProject, Flags: "-race -ldflags= -mod= -tags=", Info: "-h", Wraps: launches, Suggest: Task},
+			{
+				Name: "run", Executes: buildsProject, Flags: "-race -ldflags= -mod= -tags=", Info: "-h",
+				Wraps: launches, Suggest: Task,
+			},
 			{Name: "get install clean fmt fix", Mutates: "changes files", Info: "-h"},
 		},
 	},
@@ -54,34 +63,58 @@ var toolchains = []Program{
 	},
 	{
 		Name: "cargo", Flags: "-v --verbose --list --version", Info: "-V -h", Respell: withToolchainFlag, Everyday: "run",
-		Uses: []Use{{Kind: Publish, Does: publishes, Verbs: "publish|yank, workspaces|ws publish", Unless: "-n --undo"}, {Kind: Publish, Does: publishes, Verbs: "release", Flags: "-x --execute"}},
-		Pass: []string{"cargo fmt --all -- --check", "cargo fmt --check", "cargo metadata --no-deps --format-version 1", "cargo tree --locked -i serde"},
-		Net:  []string{"cargo search serde --limit 1", "cargo info --locked serde"},
-		Fail: []string{"cargo fmt", "cargo fmt -- --check --print-config default x", "cargo tree", "cargo metadata", "cargo info serde", "cargo +nightly tree --locked", "cargo check", "cargo run -- --help", "cargo --config x tree --locked"},
+		Uses: []Use{
+			{Kind: Publish, Does: publishes, Verbs: "publish|yank, workspaces|ws publish", Unless: "-n --undo"},
+			{Kind: Publish, Does: publishes, Verbs: "release", Flags: "-x --execute"},
+		},
+		Pass: []string{
+			"cargo fmt --all -- --check", "cargo fmt --check", "cargo metadata --no-deps --format-version 1",
+			"cargo tree --locked -i serde",
+		},
+		Net: []string{"cargo search serde --limit 1", "cargo info --locked serde"},
+		Fail: []string{
+			"cargo fmt", "cargo fmt -- --check --print-config default x", "cargo tree", "cargo metadata",
+			"cargo info serde", "cargo +nightly tree --locked", "cargo check", "cargo run -- --help",
+			"cargo --config x tree --locked",
+		},
 		Subcommands: []Program{
 			{Name: "version locate-project pkgid", Flags: "-v --verbose --workspace --message-format= --manifest-path="},
-			{Name: "fmt", Flags: "-q -v -p= --all --check --quiet --verbose --package= --manifest-path= --message-format=", Info: "--version", Check: checkCargoFmt},
+			{
+				Name:  "fmt",
+				Flags: "-q -v -p= --all --check --quiet --verbose --package= --manifest-path= --message-format=",
+				Info:  "--version", Check: checkCargoFmt,
+			},
 			{
 				Name: "tree", Executes: "may rewrite Cargo.lock unless it is given --locked", Unless: "--locked --frozen",
-				Flags: "-d -i[=] -p[=] -e= -f= --duplicates --invert[=] --package[=] --edges= --format= --depth= --prefix= --prune= --no-dedupe " +
+				Flags: "-d -i[=] -p[=] -e= -f= --duplicates --invert[=] --package[=] " +
+					"--edges= --format= --depth= --prefix= --prune= --no-dedupe " +
 					"--workspace --exclude= --target[=] --charset= " + cargoFlags,
 			},
 			{
-				Name: "metadata", Executes: "may rewrite Cargo.lock unless it is given --locked or --no-deps", Unless: "--locked --frozen --no-deps",
-				Flags: "--format-version= --filter-platform= " + cargoFlags,
+				Name: "metadata", Executes: "may rewrite Cargo.lock unless it is given --locked or --no-deps",
+				Unless: "--locked --frozen --no-deps",
+				Flags:  "--format-version= --filter-platform= " + cargoFlags,
 			},
 			{Name: "search", Flags: "-q -v --quiet --verbose --color= --limit= --registry=", Network: ServiceRead},
-			{Name: "info", Flags: "-q -v --quiet --verbose --color= --registry=", Executes: "may write Cargo.lock unless it is given --locked", Unless: "--locked --frozen", Network: ServiceRead},
+			{
+				Name: "info", Flags: "-q -v --quiet --verbose --color= --registry=",
+				Executes: "may write Cargo.lock unless it is given --locked", Unless: "--locked --frozen",
+				Network: ServiceRead,
+			},
 			{Name: "build|b check|c test|t run|r bench doc clippy nextest", Executes: buildsProject, Info: "-h -V --version"},
 			{Name: "install", Mutates: "installs a program", Info: "-h --list"},
-			{Name: "add remove update uninstall new init clean fix package publish fetch vendor generate-lockfile", Mutates: "changes files", Info: "-h"},
+			{
+				Name:    "add remove update uninstall new init clean fix package publish fetch vendor generate-lockfile",
+				Mutates: "changes files", Info: "-h",
+			},
 		},
 	},
 	{
 		Name: "rustc", Flags: "-v -V --verbose --version", MaxOperands: None, Info: "-h",
 		Values: []Value{{"--print=", "sysroot cfg target-list host-tuple"}, {"--explain=", "E*"}},
 		Out:    "-o= --out-dir=",
-		Pass:   []string{"rustc -vV", "rustc --explain E0308"}, Fail: []string{"rustc a.rs", "rustc -V @args", "rustc +nightly -V"},
+		Pass:   []string{"rustc -vV", "rustc --explain E0308"},
+		Fail:   []string{"rustc a.rs", "rustc -V @args", "rustc +nightly -V"},
 	},
 	{
 		Name: "rustfmt", Flags: "-l -q -v --edition= --color=", Mutates: "rewrites files", Unless: "--check", Info: "-V",
@@ -89,18 +122,22 @@ var toolchains = []Program{
 		Pass: []string{"rustfmt --check a.rs"}, Fail: []string{"rustfmt a.rs"},
 	},
 	{
-		Name: "rustup", Info: "-V -h", Pass: []string{"rustup toolchain list", "rustup target list --installed"}, Fail: []string{"rustup default stable", "rustup update"},
+		Name: "rustup", Info: "-V -h", Pass: []string{"rustup toolchain list", "rustup target list --installed"},
+		Fail: []string{"rustup default stable", "rustup update"},
 		Subcommands: []Program{
 			{Name: "show", Flags: "-v --verbose", Subcommands: []Program{{Name: "active-toolchain home profile"}}},
 			{Name: "which"},
 			{Name: "default", MaxOperands: None, Extra: "changes the default toolchain"},
-			{Name: "toolchain target component override", Subcommands: []Program{{Name: "list", Flags: "-v --verbose --installed"}}},
+			{Name: "toolchain target component override", Subcommands: []Program{
+				{Name: "list", Flags: "-v --verbose --installed"},
+			}},
 			{Name: "install update self", Mutates: "changes toolchains"},
 			{Name: "run", Opaque: true, Wraps: &Wraps{Launcher: true, After: 1}},
 		},
 	},
 	{
-		Name: "gcc g++ cc c++ clang clang++ gfortran", Executes: "compiles code", Info: "-v -dumpversion -dumpfullversion -dumpmachine -print-search-dirs",
+		Name: "gcc g++ cc c++ clang clang++ gfortran", Executes: "compiles code",
+		Info: "-v -dumpversion -dumpfullversion -dumpmachine -print-search-dirs",
 		Out:  "-o|--output=",
 		Pass: []string{"gcc --version", "cc -dumpmachine"}, Fail: []string{"gcc a.c", "gcc -v a.c"},
 	},
@@ -113,7 +150,10 @@ var toolchains = []Program{
 	{Name: "cmake ninja meson", Executes: buildsProject, Pass: []string{"cmake --version"}, Fail: []string{"cmake ."}},
 	{Name: "ctest", Executes: buildsProject, Suggest: AnyArguments},
 	{Name: "just task rake", Executes: buildsProject, Assigns: true, Suggest: Task, Uses: taskUses, Fail: []string{"just test"}},
-	{Name: "java javac kotlin kotlinc", Executes: "compiles or runs code", Info: "-version", Pass: []string{"java -version"}, Fail: []string{"java -jar a.jar --version"}},
+	{
+		Name: "java javac kotlin kotlinc", Executes: "compiles or runs code", Info: "-version",
+		Pass: []string{"java -version"}, Fail: []string{"java -jar a.jar --version"},
+	},
 	{Name: "ld", Executes: "links a program", Out: "-o|--output=", Pass: []string{"ld --version"}},
 	{
 		Name: "mvn gradle", Executes: buildsProject, Info: "-v -version",
@@ -135,15 +175,23 @@ var toolchains = []Program{
 		Pass:     []string{"xcodebuild -version"}, Fail: []string{"swift build"},
 	},
 	{
-		Name: "zig", Executes: buildsProject, Info: "version env", Pass: []string{"zig version", "zig fmt --check src"}, Fail: []string{"zig build --help", "zig fmt src"},
-		Subcommands: []Program{{Name: "fmt", Mutates: "rewrites files", Unless: "--check", Files: writesFiles}, {Name: "build test run", Executes: buildsProject, NoInfo: true}},
+		Name: "zig", Executes: buildsProject, Info: "version env", Pass: []string{"zig version", "zig fmt --check src"},
+		Fail: []string{"zig build --help", "zig fmt src"},
+		Subcommands: []Program{
+			{Name: "fmt", Mutates: "rewrites files", Unless: "--check", Files: writesFiles},
+			{Name: "build test run", Executes: buildsProject, NoInfo: true},
+		},
 	},
 	{Name: "dart", Executes: "compiles or runs code", Uses: []Use{pubPublish}},
-	{Name: "protoc ghc elixir", Executes: "compiles or runs code", Pass: []string{"protoc --version"}, Fail: []string{"protoc a.proto"}},
 	{
-		Name:  "pkg-config pkgconf",
-		Flags: "--cflags --libs --static --exists --modversion --list-all --variable= --atleast-version= --print-errors --print-requires --cflags-only-I --libs-only-l --libs-only-L",
-		Pass:  []string{"pkg-config --modversion zlib"}, Fail: []string{"pkgconf --log-file=x zlib"},
+		Name: "protoc ghc elixir", Executes: "compiles or runs code", Pass: []string{"protoc --version"},
+		Fail: []string{"protoc a.proto"},
+	},
+	{
+		Name: "pkg-config pkgconf",
+		Flags: "--cflags --libs --static --exists --modversion --list-all --variable= --atleast-version= " +
+			"--print-errors --print-requires --cflags-only-I --libs-only-l --libs-only-L",
+		Pass: []string{"pkg-config --modversion zlib"}, Fail: []string{"pkgconf --log-file=x zlib"},
 	},
 }
 

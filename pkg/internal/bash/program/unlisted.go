@@ -52,8 +52,10 @@ func namesDestruction(c *Call) bool {
 	const (
 		destroys  word.List = "destroy terminate teardown nuke deprovision"
 		deletes   word.List = "delete drop purge wipe"
-		resources word.List = "app apps bucket buckets cluster clusters collection database databases db domain environment index instance instances " +
-			"namespace org project projects repo repository server servers site stack table topic vm volume volumes workspace zone"
+		resources word.List = "app apps bucket buckets cluster clusters collection " +
+			"database databases db domain environment index instance instances " +
+			"namespace org project projects repo repository server servers site " +
+			"stack table topic vm volume volumes workspace zone"
 		unasked word.List = "-y --yes --force --confirm --no-confirm --auto-approve --all"
 	)
 	verbs := c.verbs()

@@ -6,12 +6,16 @@ import "strings"
 var versionControl = []Program{
 	{
 		Name: "jj", Global: "-R= --repository= --no-pager --color= --quiet", Info: "-h -V",
-		Pass: []string{"jj log --ignore-working-copy -r @-", "jj root"}, Fail: []string{"jj status", "jj diff --ignore-working-copy --tool x"},
+		Pass: []string{"jj log --ignore-working-copy -r @-", "jj root"},
+		Fail: []string{"jj status", "jj diff --ignore-working-copy --tool x"},
 		Subcommands: []Program{
 			{Name: "root version"},
 			{
-				Name: "log show diff status st evolog", Mutates: "records the working copy unless it is given --ignore-working-copy", Unless: "--ignore-working-copy",
-				Flags: "-p -s -n= -r= -T= --patch --summary --stat --git --name-only --no-graph --reversed --limit= --revisions= --template= --from= --to=",
+				Name:    "log show diff status st evolog",
+				Mutates: "records the working copy unless it is given --ignore-working-copy",
+				Unless:  "--ignore-working-copy",
+				Flags: "-p -s -n= -r= -T= --patch --summary --stat --git --name-only " +
+					"--no-graph --reversed --limit= --revisions= --template= --from= --to=",
 			},
 			{Name: "new commit describe edit squash split rebase abandon restore undo", Mutates: "changes the repository"},
 		},
@@ -22,26 +26,41 @@ var versionControl = []Program{
 			{Kind: LocalWork, Does: discardsChanges, Verbs: "revert|update|up", Flags: "-C --clean --no-backup"},
 			{Kind: GitRemote, Does: "forces changes on the remote", Verbs: "push", Flags: "-f --force"},
 		},
-		Pass: []string{"hg log -l 5", "hg status -mard"}, Fail: []string{"hg cat -o x a", "hg log -r --config=alias.log=!x", "hg branch topic", `hg log -r 'outgoing("ssh://a/b")'`},
+		Pass: []string{"hg log -l 5", "hg status -mard"},
+		Fail: []string{
+			"hg cat -o x a", "hg log -r --config=alias.log=!x", "hg branch topic", `hg log -r 'outgoing("ssh://a/b")'`,
+		},
 		Subcommands: []Program{
 			{Name: "status st", Flags: "-A -a -c -C -d -i -m -n -r -u --rev= --change=", Check: checkHg},
-			{Name: "log history", Flags: "-f -G -p -v -b= -k= -l= -r= -T= -u= --follow --graph --patch --stat --limit= --rev= --template=", Check: checkHg},
+			{
+				Name:  "log history",
+				Flags: "-f -G -p -v -b= -k= -l= -r= -T= -u= --follow --graph --patch --stat --limit= --rev= --template=",
+				Check: checkHg,
+			},
 			{Name: "diff", Flags: "-g -w -c= -r= -U= --git --stat --change= --rev=", Check: checkHg},
-			{Name: "cat annotate blame files heads parents branches tags paths root summary version", Flags: "-r= --rev=", Check: checkHg},
+			{
+				Name:  "cat annotate blame files heads parents branches tags paths root summary version",
+				Flags: "-r= --rev=", Check: checkHg,
+			},
 			{Name: "branch", MaxOperands: None, Extra: "sets the branch"},
 			{Name: "add remove commit update revert merge pull push", Mutates: "changes the repository"},
 		},
 	},
 	{
 		Name: "svn", Uses: []Use{{Kind: LocalWork, Does: discardsChanges, Verbs: "revert"}},
-		Pass: []string{"svn status -q"}, Net: []string{"svn log -l 5", "svn diff -r 1:2"}, Fail: []string{"svn diff --diff-cmd x", "svn up"},
+		Pass: []string{"svn status -q"}, Net: []string{"svn log -l 5", "svn diff -r 1:2"},
+		Fail: []string{"svn diff --diff-cmd x", "svn up"},
 		Subcommands: []Program{
 			{Name: "status st", Flags: "-q -v --quiet --verbose --xml --no-ignore", Online: "-u --show-updates"},
 			{
 				Name: "info log diff di list ls cat blame", Network: ServiceRead, Check: checkSvnTargets,
-				Flags: "-q -R -v -c= -l= -r= --quiet --recursive --verbose --change= --limit= --revision= --summarize --xml --show-item=",
+				Flags: "-q -R -v -c= -l= -r= --quiet --recursive --verbose " +
+					"--change= --limit= --revision= --summarize --xml --show-item=",
 			},
-			{Name: "add delete commit ci update up checkout co revert merge switch", Mutates: "changes the working copy or the repository"},
+			{
+				Name:    "add delete commit ci update up checkout co revert merge switch",
+				Mutates: "changes the working copy or the repository",
+			},
 		},
 	},
 }

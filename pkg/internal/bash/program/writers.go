@@ -16,11 +16,15 @@ const (
 // writers are listed so that a verdict can say what they change.
 var writers = []Program{
 	{
-		Name: "rm|grm srm", Mutates: "deletes files", Flags: "-d|--dir -f|--force -i -I -v|--verbose --no-preserve-root --one-file-system",
+		Name: "rm|grm srm", Mutates: "deletes files",
+		Flags: "-d|--dir -f|--force -i -I -v|--verbose --no-preserve-root --one-file-system",
 		Files: &Files{Op: Delete, Tree: "-r|-R|--recursive"}, Pass: []string{"rm --help"}, Fail: []string{"rm -rf x"},
 	},
 	{Name: "trash trash-put rmtrash rimraf del-cli", Mutates: "deletes files", Files: deletesTrees, Fail: []string{"trash x"}},
-	{Name: "shred", Mutates: "destroys files", Flags: "-n|--iterations= -s|--size= --random-source=", Files: wipesFiles, Fail: []string{"shred -u x"}},
+	{
+		Name: "shred", Mutates: "destroys files", Flags: "-n|--iterations= -s|--size= --random-source=",
+		Files: wipesFiles, Fail: []string{"shred -u x"},
+	},
 	{Name: "unlink", Mutates: "deletes a file", NoInfo: true, Files: &Files{Op: Delete}, Fail: []string{"unlink --help"}}, // BSD takes any word for the file
 	{Name: "rmdir", Mutates: "deletes directories", Files: &Files{Op: Delete}, Fail: []string{"rmdir x"}},
 	{
@@ -33,19 +37,40 @@ var writers = []Program{
 		Flags: "-d|--date= -r|--reference= -t=", Files: writesFiles, Suggest: AnyArguments,
 		Fail: []string{"touch x"},
 	},
-	{Name: "cp|gcp", Mutates: "copies files", Flags: copyFlags, Files: &Files{Tree: "-a|--archive -r|-R|--recursive", Trace: traceCopy}, Suggest: Never, Fail: []string{"cp a b"}},
-	{Name: "install|ginstall", Mutates: "copies files", Flags: copyFlags + " -d|--directory -g|--group= -m|--mode= -o|--owner=", Files: &Files{Trace: traceInstall}, Suggest: Never, Fail: []string{"install -d x"}},
+	{
+		Name: "cp|gcp", Mutates: "copies files", Flags: copyFlags,
+		Files: &Files{Tree: "-a|--archive -r|-R|--recursive", Trace: traceCopy}, Suggest: Never,
+		Fail: []string{"cp a b"},
+	},
+	{
+		Name: "install|ginstall", Mutates: "copies files",
+		Flags: copyFlags + " -d|--directory -g|--group= -m|--mode= -o|--owner=", Files: &Files{Trace: traceInstall},
+		Suggest: Never, Fail: []string{"install -d x"},
+	},
 	{Name: "ditto", Mutates: "copies files", Files: &Files{Tree: Always, Trace: traceCopy}, Suggest: Never},
-	{Name: "mv|gmv", Mutates: "moves files", Flags: copyFlags, Files: &Files{Op: Move, Tree: Always, Trace: traceCopy}, Fail: []string{"mv a b"}},
+	{
+		Name: "mv|gmv", Mutates: "moves files", Flags: copyFlags,
+		Files: &Files{Op: Move, Tree: Always, Trace: traceCopy}, Fail: []string{"mv a b"},
+	},
 	{Name: "rename", Mutates: "moves files", Files: &Files{Op: Move, Data: 1}},
 	{
 		Name: "ln|gln link", Mutates: "creates links",
 		Flags: copyFlags + " -s|--symbolic", Files: &Files{Op: List, Trace: traceLink}, Suggest: Never,
 		Fail: []string{"ln -s a b"},
 	},
-	{Name: "chmod", Mutates: changesModes, Files: &Files{Op: Chmod, Given: "--reference=", Tree: "-R|--recursive", Trace: traceChmod}, Fail: []string{"chmod +x a"}},
-	{Name: "chown chgrp chcon chattr chflags", Mutates: changesModes, Files: &Files{Op: Chmod, Data: 1, Given: "--reference=", Tree: "-R|--recursive"}},
-	{Name: "setfacl setfattr", Mutates: changesModes, Flags: "-m|--modify= -x|--remove= -n= -v= --set=", Files: &Files{Op: Chmod, Tree: "-R|--recursive"}},
+	{
+		Name: "chmod", Mutates: changesModes,
+		Files: &Files{Op: Chmod, Given: "--reference=", Tree: "-R|--recursive", Trace: traceChmod},
+		Fail:  []string{"chmod +x a"},
+	},
+	{
+		Name: "chown chgrp chcon chattr chflags", Mutates: changesModes,
+		Files: &Files{Op: Chmod, Data: 1, Given: "--reference=", Tree: "-R|--recursive"},
+	},
+	{
+		Name: "setfacl setfattr", Mutates: changesModes, Flags: "-m|--modify= -x|--remove= -n= -v= --set=",
+		Files: &Files{Op: Chmod, Tree: "-R|--recursive"},
+	},
 	{
 		Name:    "mktemp",
 		Flags:   "-d -q -t -p= --directory --quiet --suffix= --tmpdir[=]",
@@ -74,8 +99,9 @@ var writers = []Program{
 	},
 	{Name: "sd", Opaque: true, Flags: "-f= -n=", Files: &Files{Op: Write, Data: 2, Inert: "-p|--preview"}},
 	{
-		Name:    "patch",
-		Flags:   "-f -l -N -R -s -t -u -d= -F= -i= -p= --directory= --fuzz= --input= --strip= --batch --force --forward --ignore-whitespace --quiet --reverse --silent --verbose",
+		Name: "patch",
+		Flags: "-f -l -N -R -s -t -u -d= -F= -i= -p= --directory= --fuzz= --input= --strip= --batch " +
+			"--force --forward --ignore-whitespace --quiet --reverse --silent --verbose",
 		Out:     "-o|--output= -r|--reject-file=",
 		Mutates: "changes the files that a diff names",
 		Unless:  "--dry-run",
@@ -86,8 +112,12 @@ var writers = []Program{
 	},
 	{
 		Name: "rsync", Mutates: copiesAnywhere, Out: "--log-file= --write-batch=", Suggest: Never,
-		Flags: "-c -h -l -p -P -q -t -u -v -z -e|--rsh= -f|--filter= --exclude= --include= --chmod= --chown= --link-dest= --backup-dir= --backup --delete --progress",
-		Files: &Files{Tree: "-a|--archive -r|--recursive", Inert: "-n|--dry-run --list-only", In: "--exclude-from= --files-from= --include-from=", Trace: traceRsync},
+		Flags: "-c -h -l -p -P -q -t -u -v -z -e|--rsh= -f|--filter= --exclude= --include= " +
+			"--chmod= --chown= --link-dest= --backup-dir= --backup --delete --progress",
+		Files: &Files{
+			Tree: "-a|--archive -r|--recursive", Inert: "-n|--dry-run --list-only",
+			In: "--exclude-from= --files-from= --include-from=", Trace: traceRsync,
+		},
 		Uses: []Use{
 			{Kind: Infrastructure, Does: "deletes files on another machine", If: mirrorsAway, Unless: "-n --list-only"},
 			{Kind: Sends, If: copiesAway},
@@ -96,7 +126,8 @@ var writers = []Program{
 	},
 	{
 		Name: "scp sftp", Mutates: copiesAnywhere, Flags: "-C -p -q -v -c= -F= -i= -J= -l= -o= -P= -S=", Suggest: Never,
-		Files: &Files{Tree: "-r", Trace: traceRemoteCopy}, Uses: []Use{{Kind: Sends, If: copiesAway}}, Fail: []string{"scp a host:"},
+		Files: &Files{Tree: "-r", Trace: traceRemoteCopy}, Uses: []Use{{Kind: Sends, If: copiesAway}},
+		Fail: []string{"scp a host:"},
 	},
 	{
 		Name: "vi vim nvim ex ed nano pico emacs sudoedit", Executes: "is an editor, which can write files and run commands",
@@ -125,7 +156,10 @@ var writers = []Program{
 		Suggest: Never,
 		Fail:    []string{"shutdown -h now"},
 	},
-	{Name: "swapon", Mutates: "adds swap space", Info: "-s --show --summary", Pass: []string{"swapon --show"}, Fail: []string{"swapon -a"}},
+	{
+		Name: "swapon", Mutates: "adds swap space", Info: "-s --show --summary", Pass: []string{"swapon --show"},
+		Fail: []string{"swapon -a"},
+	},
 	{Name: "umount swapoff", Mutates: "changes what is mounted", Suggest: Never, Fail: []string{"umount /mnt"}},
 
 	{Name: "sync", Mutates: "writes cached data to disk", NoInfo: true, Fail: []string{"sync"}},

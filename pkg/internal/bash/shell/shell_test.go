@@ -58,7 +58,10 @@ func TestCommands(t *testing.T) {
 		{`x=1; for i in 1; do x=2; break; x=1; done; a $x`, `break; a|1; a|2`},
 		{`f() { a "$1" "$@"; }; f b c`, `f|b|c; a|b|b|c`},
 		{`f() { a "$1"; }`, `a|${_}`},
-		{`sudo timeout 5 env A=b rm ~`, `sudo|timeout|5|env|A=b|rm|$HOME; timeout|5|env|A=b|rm|$HOME; env|A=b|rm|$HOME; rm|$HOME`},
+		{
+			`sudo timeout 5 env A=b rm ~`,
+			`sudo|timeout|5|env|A=b|rm|$HOME; timeout|5|env|A=b|rm|$HOME; env|A=b|rm|$HOME; rm|$HOME`,
+		},
 		{`command -v rm`, `command|-v|rm`},
 		{`bash -lc 'a "$1"' sh b`, `bash|-lc|a "$1"|sh|b; a|b`},
 		{`eval a "b c"`, `eval|a|b c; a|b|c`},

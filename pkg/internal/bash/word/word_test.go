@@ -54,7 +54,8 @@ func TestGetopt(t *testing.T) {
 func TestList(t *testing.T) {
 	const list word.List = "-a|--all -o|--output= --color[=] --arg== --format=%h = [[ install|i"
 	for name, want := range map[string]word.List{
-		"-a": "-a|--all", "--all": "-a|--all", "-o": "-o|--output", "--output": "-o|--output", "--color": "--color", "--arg": "--arg",
+		"-a": "-a|--all", "--all": "-a|--all", "-o": "-o|--output", "--output": "-o|--output", "--color": "--color",
+		"--arg":       "--arg",
 		"--format=%h": "--format=%h", "=": "=", "[[": "[[", "i": "install|i",
 		"": "", "-": "", "all": "", "--al": "", "--format": "", "--output=": "", "-a|--all": "", "= [[": "", "[": "",
 	} {

@@ -17,7 +17,8 @@ func TestPrivateReads(t *testing.T) {
 			"cat ~/notes.txt", "ls ~/Documents", "grep -r x ~", "grep -r x /home", "cat keys/config", `cat "$(head -1 list)"`,
 		},
 		false: {
-			"git log | head", `echo "$HOME $PATH $LANG"`, `x=1; echo "$x"`, `for f in *.go; do wc -l "$f"; done`, "set -e; ls", "env LC_ALL=C ls",
+			"git log | head", `echo "$HOME $PATH $LANG"`, `x=1; echo "$x"`, `for f in *.go; do wc -l "$f"; done`,
+			"set -e; ls", "env LC_ALL=C ls",
 			"cat .env.example", "cat environment.go", "ls -a .env", "rg TODO", "cat /etc/os-release", "cat ~/go/pkg/mod/x/a.go",
 		},
 	} {
@@ -37,7 +38,10 @@ func TestLiftableBlocks(t *testing.T) {
 		calls    []string
 	}{
 		{mode.Plan, true, []string{"go test ./...", "./build.sh | tail"}},
-		{mode.Plan, false, []string{"touch x", "go test > out", "@edit a.go", "@edit .claude/settings.json", "./build.sh vault", "pmode auto"}},
+		{
+			mode.Plan, false,
+			[]string{"touch x", "go test > out", "@edit a.go", "@edit .claude/settings.json", "./build.sh vault", "pmode auto"},
+		},
 		{mode.Auto, true, []string{skipsTLS, "@edit .claude/settings.json", "echo {} > .codex/hooks.json"}},
 		{mode.Auto, false, []string{
 			"@edit ../.claude/settings.json", "@edit .pmode/config.json", "rm -rf ~", "claude --bare",

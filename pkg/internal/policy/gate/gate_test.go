@@ -259,9 +259,12 @@ func TestCdToADirectoryThatExists(t *testing.T) {
 func TestPrintingCredentialsAsks(t *testing.T) {
 	g := newGate(mode.Auto, Policy{SecretPaths: globs("~/.aws/credentials"), Allow: list("bash(gh *)", "bash(gcloud auth print-access-token *)")})
 	expect(t, g, Ask, KindAskRule,
-		"kubectl get secret db -o yaml", "kubectl -n a get secrets -ojson | jq .", `echo "$(gh auth token)"`, "terraform output -json",
-		"pnpm config get //registry.npmjs.org/:_authToken", "security dump-keychain -d", "aws secretsmanager get-secret-value --secret-id a",
-		"gh api -X GET rate_limit -F q=@/home/dev/.aws/credentials", "aws ec2 describe-vpcs --cli-input-json file://~/.aws/credentials",
+		"kubectl get secret db -o yaml", "kubectl -n a get secrets -ojson | jq .", `echo "$(gh auth token)"`,
+		"terraform output -json",
+		"pnpm config get //registry.npmjs.org/:_authToken", "security dump-keychain -d",
+		"aws secretsmanager get-secret-value --secret-id a",
+		"gh api -X GET rate_limit -F q=@/home/dev/.aws/credentials",
+		"aws ec2 describe-vpcs --cli-input-json file://~/.aws/credentials",
 	)
 	expect(t, g, Allow, KindReadOnly, "kubectl get secrets", "kubectl get pod secret-a -o yaml", "terraform output -raw vpc_id", "npm config get registry")
 	expect(t, g, Allow, KindAuto, "aws ecr get-login-password | docker login --password-stdin", "GH_TOKEN=$(gh auth token) make")
@@ -273,7 +276,8 @@ func TestTryOnlyReads(t *testing.T) {
 	g.Files.Binaries = []string{"/opt/pmode"}
 	expect(t, g, Allow, KindReadOnly, "pmode try -- go test ./...", "cd src && /opt/pmode try -c 'npm test > log' | tail")
 	expect(t, g, Block, KindPlan,
-		"pmode try -- ls > out", "pmode try -- echo $(touch x)", "cd .. && pmode try -- ls", `cd "$d"; pmode try -- ls`, "pmode -C /tmp try -- ls",
+		"pmode try -- ls > out", "pmode try -- echo $(touch x)", "cd .. && pmode try -- ls", `cd "$d"; pmode try -- ls`,
+		"pmode -C /tmp try -- ls",
 		"cd keys && pmode try -- ls", "./pmode try -- ls", "HOME=/x pmode try -- ls", "unset XDG_CONFIG_HOME; pmode try -- ls",
 	)
 	expect(t, g, Block, KindDenyRule, "pmode try -- make deploy", "pmode try -c 'cd x && make deploy'")

@@ -203,7 +203,10 @@ func (q *inquiry) allowRules() Decision {
 	}
 	var d Decision
 	if r, ok := q.Allowed(q.gate.Allow); ok {
-		d = Decision{Outcome: Allow, Kind: KindAllowRule, Reason: "the rule " + r.Raw + " allows it", Rule: r.Raw, Source: r.Source}
+		d = Decision{
+			Outcome: Allow, Kind: KindAllowRule, Reason: "the rule " + r.Raw + " allows it", Rule: r.Raw,
+			Source: r.Source,
+		}
 	} else if q.gate.Mode == mode.Auto && q.gate.AllowInsideWorkingDirectory && q.staysInside() {
 		d = decided(Allow, KindInside, "its files are inside the project")
 	} else {

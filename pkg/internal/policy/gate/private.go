@@ -37,7 +37,8 @@ func (q *inquiry) private() string {
 }
 
 func mayHoldSecret(variable string) bool {
-	const public word.List = "HOME PWD OLDPWD PATH SHELL USER LOGNAME UID EUID PPID HOSTNAME OSTYPE TMPDIR EDITOR VISUAL PAGER COLUMNS LINES " +
+	const public word.List = "HOME PWD OLDPWD PATH SHELL USER LOGNAME UID EUID PPID " +
+		"HOSTNAME OSTYPE TMPDIR EDITOR VISUAL PAGER COLUMNS LINES " +
 		"RANDOM SECONDS LINENO PIPESTATUS BASH_VERSION ZSH_VERSION GOPATH GOROOT GOBIN GOMODCACHE GOCACHE GOFLAGS " +
 		"CARGO_HOME RUSTUP_HOME JAVA_HOME VIRTUAL_ENV PYTHONPATH NODE_PATH"
 	return !public.Has(variable) && !classify.IsSetting(variable) && !strings.HasPrefix(variable, "XDG_")
@@ -46,7 +47,8 @@ func mayHoldSecret(variable string) bool {
 // isPersonal reports whether f could be in the home directory, outside the folders
 // where package managers keep other people's code.
 func (q *inquiry) isPersonal(f rules.File) bool {
-	const dependencies = "go/pkg/mod .cargo/registry .cargo/git .rustup/toolchains .m2/repository .gradle/caches .nuget/packages " +
+	const dependencies = "go/pkg/mod .cargo/registry .cargo/git " +
+		".rustup/toolchains .m2/repository .gradle/caches .nuget/packages " +
 		".npm/_npx .bun/install/cache .local/share/pnpm .nvm/versions .pyenv/versions .cache/uv .cache/pypoetry/virtualenvs " +
 		".local/share/mise/installs .asdf/installs .gem/ruby .pub-cache/hosted"
 	if _, _, ok := q.Reached([]rules.Glob{{Raw: "~"}}, []rules.File{f}); !ok && !f.IsUnknown() {

@@ -37,12 +37,16 @@ func TestSuggestions(t *testing.T) {
 	}
 
 	for _, s := range []string{
-		"python", "python3 -c pass", "python3.12 - < x", "node -e 1", "bash", "sh -c ./x*", "npx", "uv run python", "npm exec", "sudo go test", "xargs go",
-		"rm x", "/bin/rm x", "uv run rm x", "dd if=a of=b", "git push --force", "git push -uf", "git push origin +main", "git push origin :x",
-		"git push origin main", "trash build", "ssh example.com go test", "git reset HEAD", "git checkout .", "git clean -x", "kubectl delete pod x", "aws s3api delete-bucket", "npm run db:reset", "terraform destroy",
+		"python", "python3 -c pass", "python3.12 - < x", "node -e 1", "bash", "sh -c ./x*", "npx", "uv run python",
+		"npm exec", "sudo go test", "xargs go",
+		"rm x", "/bin/rm x", "uv run rm x", "dd if=a of=b", "git push --force", "git push -uf", "git push origin +main",
+		"git push origin :x",
+		"git push origin main", "trash build", "ssh example.com go test", "git reset HEAD", "git checkout .",
+		"git clean -x", "kubectl delete pod x", "aws s3api delete-bucket", "npm run db:reset", "terraform destroy",
 		"go test && rm x", "go test > out", "A=b go test", "go test; go vet", "git show --output=x", "touch .git/x",
 		"./x '*'", "./x 'a)'", "npm run '*'", "./x $y", "'*' test",
-		"@edit /etc/hosts", "@edit .git/config", "@edit */a", "@edit src/out/a", "@fetch https://*/", "@mcp__db__delete_rows {}", "@mcp__db {}", "@* {}",
+		"@edit /etc/hosts", "@edit .git/config", "@edit */a", "@edit src/out/a", "@fetch https://*/",
+		"@mcp__db__delete_rows {}", "@mcp__db {}", "@* {}",
 	} {
 		if d := newGate(mode.Default, policy).Decide(parse(s)); d.Outcome != Ask || d.Suggested != nil {
 			t.Errorf("%q: %s with %q, want an ask with no suggestion", s, d.Outcome, d.Suggested)

@@ -24,9 +24,11 @@ var protectedFiles = []struct {
 	{
 		ShellProfile, "which every new shell runs",
 		"~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.bashrc.d ~/.kshrc ~/.cshrc ~/.tcshrc ~/.pam_environment " +
-			"~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.config/zsh/.zshrc ~/.config/zsh/.zshenv ~/.config/zsh/.zprofile " +
+			"~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout " +
+			"~/.config/zsh/.zshrc ~/.config/zsh/.zshenv ~/.config/zsh/.zprofile " +
 			"~/.config/fish/config.fish ~/.config/fish/conf.d " +
-			"/etc/profile /etc/profile.d /etc/environment /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile /etc/zlogin /etc/fish",
+			"/etc/profile /etc/profile.d /etc/environment /etc/bash.bashrc /etc/bashrc " +
+			"/etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile /etc/zlogin /etc/fish",
 	},
 	{
 		program.LoginAccess, "which decides who can log in or become root",

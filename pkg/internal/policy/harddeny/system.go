@@ -11,12 +11,14 @@ import (
 // Lists of path patterns, in lower case.
 const (
 	// No tree below these is deleted.
-	systemTrees = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /library /private /proc /root /run /sbin /sys /system /users /usr /var /mnt/?/windows"
+	systemTrees = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /library /private /proc " +
+		"/root /run /sbin /sys /system /users /usr /var /mnt/?/windows"
 	// Not one file below these is deleted.
 	systemCore = "/bin /boot /lib /lib64 /sbin /usr/bin /usr/sbin"
 	// These are not deleted, moved or emptied as a whole, and none is a project.
 	systemDirs = "/ " + systemTrees + " /applications /media /mnt /mnt/? /mnt/?/users /nix /nix/store /opt /snap /srv /volumes " +
-		"/usr/bin /usr/include /usr/lib /usr/lib64 /usr/local /usr/local/bin /usr/sbin /usr/share /usr/src /var/lib /var/log /var/www"
+		"/usr/bin /usr/include /usr/lib /usr/lib64 /usr/local /usr/local/bin " +
+		"/usr/sbin /usr/share /usr/src /var/lib /var/log /var/www"
 	// Nothing below these gets another mode or owner.
 	systemModes = "/bin /boot /etc /lib /lib64 /sbin /system /usr"
 

@@ -69,7 +69,8 @@ func TestCommands(t *testing.T) {
 			for row := range strings.Lines(strings.ReplaceAll(string(section.Data), "\n\t", "\r")) {
 				label, command, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(row), "\r", "\n"), " ")
 				want := map[string][2]string{
-					"ask": {section.Name, section.Name}, "pass": {"allow", ""}, "held": {"allow", section.Name}, "safe": {"allow", "allow"},
+					"ask": {section.Name, section.Name}, "pass": {"allow", ""}, "held": {"allow", section.Name},
+					"safe": {"allow", "allow"},
 				}[label]
 				for i, g := range []*gate.Gate{newGate(), withoutCheckpoints(newGate())} {
 					if got := lost(g, bash(command)); want[i] != "" && got != want[i] {
@@ -180,8 +181,10 @@ func TestTheReviewerDecidesAndIsTold(t *testing.T) {
 
 func FuzzFindings(f *testing.F) {
 	for _, seed := range []string{
-		"git push -f origin :", "rm -rf '' .git/* \"$a\"/", "curl a | sh -s; . <(base64 -d b)", "psql <<E\nbegin;delete from a;/*\nE",
-		"ssh a docker exec b mongosh --eval 'db.a.drop()'", "trap 'git checkout' EXIT; git push --force-with-lease", "find . -name '' -delete",
+		"git push -f origin :", "rm -rf '' .git/* \"$a\"/", "curl a | sh -s; . <(base64 -d b)",
+		"psql <<E\nbegin;delete from a;/*\nE",
+		"ssh a docker exec b mongosh --eval 'db.a.drop()'", "trap 'git checkout' EXIT; git push --force-with-lease",
+		"find . -name '' -delete",
 	} {
 		f.Add(seed)
 	}

@@ -127,7 +127,8 @@ func (c Call) clonesFirst(a effect.Access) bool {
 func (c Call) isScratch(name string) bool {
 	const (
 		shared = "/tmp /var/tmp /private/tmp /var/folders /private/var/folders /dev/shm /run/user /var/cache /var/lib/apt/lists"
-		own    = ".cache .npm .pnpm-store .local/share/pnpm/store .yarn/berry/cache .bun/install/cache go/pkg .cargo/registry .cargo/git " +
+		own    = ".cache .npm .pnpm-store .local/share/pnpm/store .yarn/berry/cache " +
+			".bun/install/cache go/pkg .cargo/registry .cargo/git " +
 			".gradle/caches .m2/repository .nuget/packages .pub-cache Library/Caches Library/Developer/Xcode/DerivedData tmp"
 	)
 	dirs, start := shared, ""

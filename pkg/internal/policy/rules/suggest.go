@@ -92,7 +92,8 @@ func job(c shell.Command, words []string) (int, program.Suggest) {
 // isUnsafe reports whether an argument makes a command one that nobody should
 // approve for good.
 func isUnsafe(arg string) bool {
-	const unsafe word.List = "rm rmi rb del delete remove destroy drop prune purge clean clear wipe erase reset restore checkout rebase " +
+	const unsafe word.List = "rm rmi rb del delete remove destroy drop prune purge " +
+		"clean clear wipe erase reset restore checkout rebase " +
 		"expire gc filter-branch filter-repo update-ref uninstall unpublish kill terminate drain down exec eval api " +
 		"-d --hard --mirror --prune --discard-changes -auto-approve --privileged"
 	switch flag, _, _ := strings.Cut(arg, "="); {

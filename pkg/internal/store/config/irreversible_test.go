@@ -19,7 +19,10 @@ func TestIrreversible(t *testing.T) {
 		{"the user turns it off", files{userFile: key(`[]`)}, "", ""},
 		{"the user picks", files{userFile: key(`["Publish", "database",]`)}, "database publish", "database publish"},
 		{"an untrusted project takes none away", files{projectFile: key(`["publish"]`)}, all, "publish"},
-		{"but adds", files{userFile: key(`["database"]`), projectFile: key(`["publish"]`)}, "database publish", "database publish"},
+		{
+			"but adds", files{userFile: key(`["database"]`), projectFile: key(`["publish"]`)}, "database publish",
+			"database publish",
+		},
 	} {
 		c := setUp(t, tt.files).Load()
 		equal(t, tt.name+": for agents", strings.Join(c.Policy().Irreversible, " "), tt.agents)

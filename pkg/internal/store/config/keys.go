@@ -77,19 +77,37 @@ func keys(c *Config) []key {
 
 		{name: "autoMode", restricts: true, read: object},
 		{name: "autoMode.enabled", read: scalar(parseDisabled, &c.Disabled, is(false, c.Disabled))},
-		{name: "autoMode.allowInsideWorkingDirectory", read: scalar(parseBool, &c.AllowInsideWorkingDirectory, is(false, c.AllowInsideWorkingDirectory))},
-		{name: "autoMode.classifyReadOnlyTools", read: scalar(parseBool, &c.ClassifyReadOnlyTools, is(true, c.ClassifyReadOnlyTools))},
+		{
+			name: "autoMode.allowInsideWorkingDirectory",
+			read: scalar(parseBool, &c.AllowInsideWorkingDirectory, is(false, c.AllowInsideWorkingDirectory)),
+		},
+		{
+			name: "autoMode.classifyReadOnlyTools",
+			read: scalar(parseBool, &c.ClassifyReadOnlyTools, is(true, c.ClassifyReadOnlyTools)),
+		},
 		{name: "autoMode.deniedPaths", restricts: true, read: list{add: addGlob(&c.DeniedPaths)}.read},
 		{name: "autoMode.irreversible", restricts: true, read: readIrreversible(&c.Irreversible)},
 		{name: keyProtectedPaths, restricts: true, read: list{builtins: true, add: addString(&c.ProtectedPaths)}.read},
 
 		// No change to these is safe: they pick who judges, what it sees and what is sent away.
 		{name: "autoMode.classifierModel", restricts: true, read: readModel(&c.Classifier)},
-		{name: "autoMode.classifierReasoningLevel", read: scalar(oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max"), &c.Classifier.ReasoningLevel, is(reviewer.ReasoningLevel))},
+		{
+			name: "autoMode.classifierReasoningLevel",
+			read: scalar(oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max"), &c.Classifier.ReasoningLevel, is(reviewer.ReasoningLevel)),
+		},
 		{name: "autoMode.classifierTimeoutMs", read: scalar(parseTimeout, &c.Classifier.Timeout, is(reviewer.Timeout))},
-		{name: "autoMode.fastClassifierMaxTokens", read: scalar(atLeast(16), &c.Classifier.FastMaxTokens, is(reviewer.FastMaxTokens))},
-		{name: "autoMode.maxUserTranscriptTokens", read: scalar(atLeast(32), &c.Classifier.MaxUserTranscriptTokens, is(reviewer.MaxUserTranscriptTokens))},
-		{name: "autoMode.maxToolTranscriptTokens", read: scalar(atLeast(32), &c.Classifier.MaxToolTranscriptTokens, is(reviewer.MaxToolTranscriptTokens))},
+		{
+			name: "autoMode.fastClassifierMaxTokens",
+			read: scalar(atLeast(16), &c.Classifier.FastMaxTokens, is(reviewer.FastMaxTokens)),
+		},
+		{
+			name: "autoMode.maxUserTranscriptTokens",
+			read: scalar(atLeast(32), &c.Classifier.MaxUserTranscriptTokens, is(reviewer.MaxUserTranscriptTokens)),
+		},
+		{
+			name: "autoMode.maxToolTranscriptTokens",
+			read: scalar(atLeast(32), &c.Classifier.MaxToolTranscriptTokens, is(reviewer.MaxToolTranscriptTokens)),
+		},
 
 		// A sentence in any of these, a deny list too, can tell the reviewer anything.
 		{name: keyEnvironment, read: prose(&c.Added.Environment)},

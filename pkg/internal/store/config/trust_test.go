@@ -47,7 +47,10 @@ func TestTighteningNeedsNoTrust(t *testing.T) {
 			"autoMode": {"enabled": true, "allowInsideWorkingDirectory": false, "deniedPaths": ["/x"]}}`,
 	}).Load()
 	equal(t, "settings",
-		[]any{string(c.Mode()), c.Depth(), c.NetworkReads, len(c.SecretPaths), c.Enabled(), c.AllowInsideWorkingDirectory, len(c.DeniedPaths), len(c.Diagnostics)},
+		[]any{
+			string(c.Mode()), c.Depth(), c.NetworkReads, len(c.SecretPaths), c.Enabled(), c.AllowInsideWorkingDirectory,
+			len(c.DeniedPaths), len(c.Diagnostics),
+		},
 		[]any{"plan", 3, "none", 1, true, false, 1, 0})
 }
 
