@@ -13,7 +13,7 @@ const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
 func TestOnlyMessagesReachTheServer(t *testing.T) {
 	for line, refusal := range map[string]string{
 		"":                  "",
-		" \r":               "",
+		"  \r":              "",
 		"hello":             "-32700",
 		ping[:20]:           "-32700",
 		ping + ping:         "-32700",
