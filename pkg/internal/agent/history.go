@@ -139,6 +139,7 @@ func sayChanged(turn *journal.Turn) Action {
 	}
 }
 
+//nolint:unparam // the signature is that of an Event
 func (e Result) handle(ctx context.Context, v visit) (Reply, error) {
 	st, err := v.Read(v.ref)
 	if err != nil || st.Conversation == nil || st.New {
@@ -170,8 +171,8 @@ func (j *judgement) checkpoint(ctx context.Context, accesses, destroys []effect.
 		}
 		j.begun = new(j.History(j.st).Begin(ctx, history.Call{
 			Turn: j.entry.turn, Conversation: j.from.Conversation, Slot: j.slot(),
-			EndsReported: j.st.Conversation.History.EndsReported,
-			FileTool:     j.call.Kind.Writes() && len(accesses) > 0, Accesses: accesses, Destroys: destroys,
+			EndsReported: j.st.Conversation.History.EndsReported, Dir: j.call.Dir,
+			FileTool: j.call.Kind.Writes() && len(accesses) > 0, Accesses: accesses, Destroys: destroys,
 		}))
 	}
 	return j.begun.Uncovered

@@ -20,6 +20,7 @@ type Call struct {
 	// EndsReported says that the host reports the ends of calls, so this one ends no other.
 	EndsReported bool
 
+	Dir string // in which it runs
 	// FileTool says that it changes nothing but what Accesses name.
 	FileTool bool
 	Accesses []effect.Access
@@ -98,10 +99,11 @@ func (s *session) begin(ctx context.Context, c Call) Begun {
 	}
 
 	b := Begun{Key: r.Key, Uncovered: s.uncovered(c.Destroys, omissions, failed)}
+	var notes []string
 	if scan != nil {
-		omissions = append(omissions, scan.Omissions...)
+		omissions, notes = append(omissions, scan.Omissions...), s.strayed(c.Dir, scan)
 	}
-	b.News = s.noteLeftOut(c.Turn, leftOut(omissions, failed))
+	b.News = s.noteLeftOut(c.Turn, append(leftOut(omissions, failed), notes...))
 	return b
 }
 

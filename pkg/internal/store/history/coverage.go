@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
 	"github.com/pmode/pmode/pkg/internal/store/checkpoint"
 	"github.com/pmode/pmode/pkg/internal/store/journal"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/text"
 )
 
@@ -100,6 +102,21 @@ func leftOut(omissions []checkpoint.Omission, failed error) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// strayed warns of a command that runs in a work tree which the project's checkpoints do not enter.
+func (s *session) strayed(dir string, scan *checkpoint.Scan) []string {
+	if dir == "" || dir == s.Root {
+		return nil
+	}
+	root := project.Root(dir)
+	tree := s.store.Name(root)
+	hides := func(o checkpoint.Omission) bool { return o.Path.Holds(tree) }
+	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil || !tree.Outside() && !slices.ContainsFunc(scan.Omissions, hides) {
+		return nil
+	}
+	return []string{fmt.Sprintf("Undo misses what scripts change in %s, because it is a project of its own: start the agent there.",
+		text.Line(string(tree)))}
 }
 
 // noteLeftOut puts notes in the journal, and returns those that the user has not had yet.
