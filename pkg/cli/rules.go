@@ -96,7 +96,9 @@ func (a *app) runRulesList() error {
 		}
 	}
 	for _, d := range st.Config.Diagnostics {
-		a.warn("%s", d)
+		if !d.Breaks { // the others have just been named
+			a.warn("%s", d)
+		}
 	}
 	return a.report(listed, func() {
 		if len(listed) == 0 {

@@ -97,7 +97,7 @@ func (in Input) config(a Audience) object {
 	if a != Unredacted {
 		c.Salvaged, diagnostic = config.Restrictions{}, config.Diagnostic.Redacted
 	}
-	policy, prose, reviewer := c.Policy(in.Credentials...), c.Prose(), c.Reviewer()
+	policy, prose, reviewer, history := c.Policy(in.Credentials...), c.Prose(), c.Reviewer(), c.History.Filled()
 	rule := func(r rules.Rule) object {
 		tool, pattern := r.Split()
 		return object{
@@ -118,6 +118,12 @@ func (in Input) config(a Audience) object {
 		{"autoDepth", c.Depth()},
 		{"followUps", cmp.Or(c.FollowUps, "evidence")},
 		{"networkReads", policy.NetworkReads},
+		{"journal", !history.NoJournal},
+		{"checkpoints", !history.NoCheckpoints},
+		{"history", object{
+			{"maxDays", history.MaxDays}, {"maxMiB", history.MaxMiB}, {"maxFileMiB", history.MaxFileMiB},
+			{"timeoutMs", history.Timeout.Milliseconds()},
+		}},
 		{"log", object{{"enabled", c.Log.Enabled}, {"classifierIo", c.Log.ClassifierIO}}},
 		{"permissionDeny", each(policy.Deny, rule)},
 		{"permissionAsk", each(policy.Ask, rule)},
