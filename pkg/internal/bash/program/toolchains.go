@@ -75,7 +75,7 @@ var toolchains = []Program{
 		Fail: []string{
 			"cargo fmt", "cargo fmt -- --check --print-config default x", "cargo tree", "cargo metadata",
 			"cargo info serde", "cargo +nightly tree --locked", "cargo check", "cargo run -- --help",
-			"cargo --config x tree --locked",
+			"cargo --config x tree --locked", "cargo install --list",
 		},
 		Subcommands: []Program{
 			{Name: "version locate-project pkgid", Flags: "-v --verbose --workspace --message-format= --manifest-path="},
@@ -102,7 +102,7 @@ var toolchains = []Program{
 				Network: ServiceRead,
 			},
 			{Name: "build|b check|c test|t run|r bench doc clippy nextest", Executes: buildsProject, Info: "-h -V --version"},
-			{Name: "install", Mutates: "installs a program", Info: "-h --list"},
+			{Name: "install", Mutates: "installs a program", Info: "-h"}, // even --list creates its ledger
 			{
 				Name:    "add remove update uninstall new init clean fix package publish fetch vendor generate-lockfile",
 				Mutates: "changes files", Info: "-h",
