@@ -8,7 +8,6 @@ package classify
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/bash/program"
@@ -36,14 +35,6 @@ const (
 	All      NetworkReads = "all"
 	None     NetworkReads = "none"
 )
-
-// ParseNetworkReads checks the spelling of a setting.
-func ParseNetworkReads(s string) (NetworkReads, error) {
-	if n := NetworkReads(s); n == Services || n == All || n == None {
-		return n, nil
-	}
-	return None, fmt.Errorf("%q is not a setting for network reads; use services, all or none", s)
-}
 
 func (n NetworkReads) passes(v program.Verdict) bool {
 	return v == program.ReadOnly || v == program.ServiceRead && (n == Services || n == "") || v < program.Unknown && n == All

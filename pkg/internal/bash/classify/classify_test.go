@@ -95,9 +95,6 @@ func TestNetworkReads(t *testing.T) {
 			}
 		}
 	}
-	if _, err := ParseNetworkReads("typo"); err == nil {
-		t.Error("ParseNetworkReads accepts a typo")
-	}
 }
 
 func TestVouch(t *testing.T) {

@@ -47,9 +47,6 @@ type Block struct {
 	Children []Block // the rest of an item, or the inside of a quote
 }
 
-// IsItem reports whether b is an item of a list.
-func (b Block) IsItem() bool { return b.Kind == Bullet || b.Kind == Numbered }
-
 // colourCode matches what text saved from a terminal carries, and would hide a list's marker.
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;:]*m`) })
 
