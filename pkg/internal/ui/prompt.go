@@ -79,13 +79,34 @@ func (t Terminal) run(ctx context.Context, field huh.Field) error {
 		WithInput(t.In).
 		WithOutput(t.Out)
 	if isDumb() {
-		return form.RunWithContext(ctx)
+		in := &typing{Reader: t.In}
+		if err := form.WithInput(in).RunWithContext(ctx); err != nil || !in.ended {
+			return err
+		}
+		return ErrCancelled
 	}
 	err := holdingSignals(ctx, form.RunWithContext)
 	if errors.Is(err, huh.ErrUserAborted) || err == nil && form.State != huh.StateCompleted {
 		return left
 	}
 	return err
+}
+
+// typing notices the end of the input, which a numbered list would take for its default answer.
+type typing struct {
+	io.Reader
+	ended bool
+}
+
+func (t *typing) Read(p []byte) (int, error) {
+	if t.ended {
+		return 0, io.EOF
+	}
+	n, err := t.Reader.Read(p)
+	if t.ended = err != nil; t.ended {
+		n += copy(p[n:], "\n\n") // the list panics if the last line was no valid answer
+	}
+	return n, nil
 }
 
 // isDumb reports whether forms fall back to numbered lists, which have no descriptions.
