@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pmode/pmode/pkg/internal/sandbox"
+	"github.com/pmode/pmode/pkg/internal/ui"
 )
 
 type tryOptions struct {
@@ -86,6 +87,9 @@ func (a *app) runTry(o tryOptions) error {
 	if lines := slices.Concat(report.discarded(), report.hints(o.argv[0])); len(lines) > 0 {
 		stderr.endLine()
 		a.warn("%s", strings.Join(lines, "\n"))
+	}
+	if result.Interrupted {
+		ui.EndInterrupted()
 	}
 	if err != nil {
 		err = fmt.Errorf("nothing was kept, but not all that was discarded can be shown: %w", err)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -40,6 +41,8 @@ type launcher struct {
 	init    *exec.Cmd
 	control control
 	streams *streams
+
+	interrupted atomic.Bool
 }
 
 func launch(spec Spec) (*launcher, error) {
@@ -124,7 +127,8 @@ func (l *launcher) run(spec Spec) (r *Result, err error) {
 	}
 	return &Result{
 		Status: rep.Status, Obstacles: rep.Obstacles, Hidden: m.Hidden,
-		layers: layers{store, spec.Project, convert[string](rep.Layers), convert[string](rep.Unseen)},
+		Interrupted: l.interrupted.Load() && rep.Status == 128+int(unix.SIGINT),
+		layers:      layers{store, spec.Project, convert[string](rep.Layers), convert[string](rep.Unseen)},
 	}, nil
 }
 
@@ -138,6 +142,9 @@ func (l *launcher) forwardSignals() (stop func()) {
 	}
 	go func() {
 		for s := range signals {
+			if s == unix.SIGINT {
+				l.interrupted.Store(true)
+			}
 			_ = l.control.Encode(s) // if init is gone, so is the command
 		}
 	}()

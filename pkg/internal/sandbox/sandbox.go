@@ -56,6 +56,8 @@ type Result struct {
 	// Status is the exit status as a shell gives it: 128 plus the number of a signal, 127
 	// for a program that was not found, and 126 for one that could not be started.
 	Status int
+	// Interrupted says that this process got SIGINT, and that the command ended of it.
+	Interrupted bool
 	// Obstacles are the limits of the sandbox that a failed command seems to have met.
 	Obstacles []Obstacle
 	// Hidden is what [Spec.Masks] said.

@@ -36,6 +36,9 @@ func holdingSignals(ctx context.Context, prompt func(context.Context) error) err
 // interrupts every process in the foreground, this one included.
 func Interrupt() { raise(-syscall.Getpgrp(), syscall.SIGINT) }
 
+// EndInterrupted ends this process by SIGINT. A script stops for that, and not for the status 130.
+func EndInterrupted() { raise(os.Getpid(), syscall.SIGINT) }
+
 // raise sends a signal that is meant to end this process, and gives it time to arrive.
 // A caller stops only if it sees its child die of the signal.
 func raise(pid int, s syscall.Signal) {
