@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
+	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/store/gitfile"
 )
 
@@ -26,14 +27,23 @@ func (w *walk) locate(at *place, dir string) (gap Gap) {
 
 // classify tells whether git ignores a folder that lies in this one.
 func (at *place) classify(abs string) Gap {
-	switch {
-	case !at.ignored && !at.ignores.Match(abs, true):
+	if !at.ignored && !at.ignores.Match(abs, true) {
 		return NoGap
-	case effect.IsRegenerable(filepath.Base(abs)):
-		return Dependencies
+	}
+	dir, name := filepath.Dir(abs), filepath.Base(abs)
 	// A rule such as "dist/*", or a .gitignore of its own, leaves out all but the folder itself.
-	case effect.IsRegenerable(filepath.Base(filepath.Dir(abs))) && at.ignores.Match(filepath.Dir(abs)+"/\x01", true):
+	emptied := at.ignores.Match(dir+"/\x01", true)
+	switch {
+	case effect.IsRegenerable(name) && (!isEveryday(name) || !emptied && at.ignores.Match(abs, true)):
+		return Dependencies
+	case emptied && !at.ignored && effect.IsRegenerable(filepath.Base(dir)):
 		return Dependencies
 	}
 	return Ignored
+}
+
+// isEveryday reports whether people give their own folders this name too. Such a one is taken
+// for a build's only if a rule singles it out: data/out is part of the data.
+func isEveryday(name string) bool {
+	return word.List("bin build coverage deps dist obj out target vendor").Has(name)
 }

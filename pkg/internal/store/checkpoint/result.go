@@ -9,6 +9,8 @@ import (
 type Result struct {
 	Changes   []Change
 	Omissions []Omission
+	// Vanished holds the dependency and build folders that are gone, of which there was no copy.
+	Vanished []Path
 	// Times holds when each path that was changed, and still exists, last changed, in seconds since 1970.
 	Times map[Path]int64
 
@@ -33,6 +35,9 @@ func (w *walk) conclude() Result {
 			if r.Changes = append(r.Changes, c); f.Kind != Absent {
 				r.Times[f.path] = f.changed.Unix()
 			}
+		}
+		if c.Before.Gap == Dependencies && c.After.Kind == Absent {
+			r.Vanished = append(r.Vanished, f.path)
 		}
 		if f.forget {
 			f.State = State{}

@@ -95,13 +95,17 @@ func leftOut(omissions []checkpoint.Omission, failed error) (notes []string) {
 		}
 	}
 	for gap := range checkpoint.Unwritable + 1 {
-		slices.Sort(paths[gap])
-		if all := slices.Compact(paths[gap]); len(all) > 0 {
-			first := text.Line(string(all[0]))
-			notes = append(notes, fmt.Sprintf("Undo does not cover %s, because %s%s.", first, gap, text.Likewise(len(all)-1)))
+		if len(paths[gap]) > 0 {
+			notes = append(notes, notCovered(paths[gap], gap))
 		}
 	}
 	return notes
+}
+
+func notCovered(paths []checkpoint.Path, gap checkpoint.Gap) string {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	first := text.Line(string(paths[0]))
+	return fmt.Sprintf("Undo does not cover %s, because %s%s.", first, gap, text.Likewise(len(paths)-1))
 }
 
 // strayed warns of a command that runs in a work tree which the project's checkpoints do not enter.

@@ -217,6 +217,42 @@ func TestWhatACallIsSeenToDestroy(t *testing.T) {
 	}
 }
 
+func TestAnEverydayNameAloneMakesNoBuildFolder(t *testing.T) {
+	const kept = "data/out/run/result=1"
+	for name, tt := range map[string]struct{ file, rules, want string }{
+		"in an ignored folder":   {".gitignore", "data/", kept},
+		"in an emptied folder":   {".gitignore", "data/*", kept},
+		"by the folder's rules":  {"data/.gitignore", "*", kept},
+		"unless a rule names it": {".gitignore", "data/\nout/", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.write(tt.file, tt.rules)
+			r.write("data/out/run/result", "1")
+			r.write("data/node_modules/x", "2")
+			r.run("rm -r data", func() { r.remove("data") })
+			r.revert(Request{})
+			r.equal("files", r.files(), tt.want)
+		})
+	}
+}
+
+func TestUndoSaysWhatItCannotPutBack(t *testing.T) {
+	r := newRig(t)
+	r.write(".gitignore", "data/\nout/\n")
+	for _, name := range []string{"old/file", "old/repo/.git/HEAD", "old/data/set", "out/result"} {
+		r.write(name, "1")
+	}
+	r.run("mv old new; rm -r out", func() {
+		r.must(os.Rename(r.path("old"), r.path("new")))
+		r.remove("out")
+	})
+	r.equal("notes", r.plan(Request{}).Notes, []string{
+		"Undo does not cover out, because it is a dependency or build folder that git ignores.",
+		"These are not among the recorded changes, so they stay where they are, with their folders: new/data, new/repo/.git.",
+	})
+}
+
 func TestEveryFormOfPatternIsSeenThrough(t *testing.T) {
 	for _, command := range []string{
 		"rm data/[[:punct:]]id?/deep/[!x]et.csv",

@@ -144,8 +144,9 @@ func (s *session) planUndo(ctx context.Context, selection Selection, r Request) 
 		s.addItems(p, reversed(apart), nets, func(it *Item) bool { return r.All || slices.Contains(r.Paths, it.Path) })
 	}
 
-	s.spareArrivals(p)
-
+	if s.spareArrivals(p); len(r.Paths) == 0 {
+		p.Notes = append(p.Notes, s.leftBehind(p)...)
+	}
 	if slices.ContainsFunc(own, func(step *journal.Step) bool { return step.From.Unended }) {
 		p.Notes = append(p.Notes,
 			"A call's end was never reported, so what you changed soon after it may be listed as its work.")
