@@ -39,7 +39,7 @@ root, binary files included.`,
 }
 
 func (a *app) runDiff(ctx context.Context, id string, paths []string, stat bool) error {
-	past, err := a.past()
+	past, err := a.past(ctx)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,10 @@ import (
 
 	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/agent/recap"
+	"github.com/pmode/pmode/pkg/internal/bash/shell"
 	"github.com/pmode/pmode/pkg/internal/store/history"
+	"github.com/pmode/pmode/pkg/internal/store/project"
+	"github.com/pmode/pmode/pkg/internal/text"
 	"github.com/pmode/pmode/pkg/internal/ui"
 )
 
@@ -39,7 +42,7 @@ own, which diff and undo take too.`,
 }
 
 func (a *app) runLog(ctx context.Context, id string, most int) error {
-	past, err := a.past()
+	past, err := a.past(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,12 +57,33 @@ func (a *app) runLog(ctx context.Context, id string, most int) error {
 }
 
 // past returns the history of the project.
-func (a *app) past() (agent.Past, error) {
+func (a *app) past(ctx context.Context) (agent.Past, error) {
 	s, err := a.open()
 	if err != nil {
 		return agent.Past{}, err
 	}
-	return s.Past(s.ref), nil
+	past := s.Past(s.ref)
+	s.Gather(ctx, past.History, s.dir)
+	if root := turnsAround(s, past.History); root != "" {
+		a.warn("pmode: this is a project of its own; `%s` shows the turns of the one around it",
+			text.Line(shell.Join([]string{"pmode", "-C", root, "log"})))
+	}
+	return past, nil
+}
+
+// turnsAround returns, for a project that has no turns, the nearest one above it that has.
+// An agent's work in a submodule, or in a repository that it made, is kept there.
+func turnsAround(s scope, h history.History) string {
+	for root := range project.Upward(h.Root) {
+		h.Dir = s.Store.ProjectDir(root)
+		if names, _ := h.Journal().Names(); len(names) > 0 { // it is only a hint
+			if root == h.Root {
+				break
+			}
+			return root
+		}
+	}
+	return ""
 }
 
 // printer writes to standard output.
@@ -102,7 +126,7 @@ func (a *app) completeTurns(takesPaths bool) cobra.CompletionFunc {
 		if takesPaths && (len(args) > 0 || strings.Contains(typed, "/")) {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
-		past, err := a.past()
+		past, err := a.past(cmd.Context())
 		if err != nil || len(args) > 0 {
 			return nil, directive
 		}

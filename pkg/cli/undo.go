@@ -69,7 +69,7 @@ func newRevertCmd(a *app, redo bool, cmd *cobra.Command) *cobra.Command {
 }
 
 func (a *app) runRevert(ctx context.Context, opts revertOptions) error {
-	past, err := a.past()
+	past, err := a.past(ctx)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/pmode/pmode/pkg/internal/policy/gate"
 	"github.com/pmode/pmode/pkg/internal/store/history"
 	"github.com/pmode/pmode/pkg/internal/store/journal"
+	"github.com/pmode/pmode/pkg/internal/store/project"
 	"github.com/pmode/pmode/pkg/internal/store/session"
 	"github.com/pmode/pmode/pkg/internal/text"
 	"github.com/pmode/pmode/pkg/internal/turn/followup"
@@ -28,6 +29,23 @@ func (s *Supervisor) History(st *session.State) history.History {
 	return history.History{
 		Dir: st.ProjectDir, Root: st.Root, Home: s.Home, State: s.Store.Dir, ConfigHome: configHome,
 		Settings: st.Config.History.Filled(),
+	}
+}
+
+// Gather brings into a project's history that of each folder from dir upwards which was a project of
+// its own before. If that fails, they stay as they are until the next time.
+func (s *Supervisor) Gather(ctx context.Context, h history.History, dir string) {
+	if dir == "" || dir == h.Root {
+		return
+	}
+	old := h
+	for old.Root = range project.Upward(project.Resolve(dir)) {
+		if old.Root == h.Root || !project.Holds(h.Root, old.Root) {
+			return
+		}
+		if old.Dir = s.Store.ProjectDir(old.Root); project.Root(old.Root) == h.Root {
+			_ = h.Absorb(ctx, old)
+		}
 	}
 }
 
@@ -85,6 +103,7 @@ func (v visit) write(ctx context.Context, r Reply) {
 		return
 	}
 	if e.start != nil {
+		v.Gather(ctx, e.history, v.from.Dir)
 		_ = e.history.Start(e.turn, *e.start)
 	}
 	switch event := v.event.(type) {
@@ -145,7 +164,8 @@ func (e Result) handle(ctx context.Context, v visit) (Reply, error) {
 	if err != nil || st.Conversation == nil || st.New {
 		return Reply{}, nil // the call itself has reported that
 	}
-	if h := v.History(st); e.ID == "" {
+	h := v.History(st)
+	if v.Gather(ctx, h, st.Dir); e.ID == "" {
 		err = h.EndAll(ctx, v.from.Conversation)
 	} else {
 		err = h.End(ctx, v.from.Conversation, e.ID)
@@ -169,7 +189,9 @@ func (j *judgement) checkpoint(ctx context.Context, accesses, destroys []effect.
 		if j.entry.turn == "" {
 			j.follow(j.st, new(Reply))
 		}
-		j.begun = new(j.History(j.st).Begin(ctx, history.Call{
+		h := j.History(j.st)
+		j.Gather(ctx, h, j.st.Dir)
+		j.begun = new(h.Begin(ctx, history.Call{
 			Turn: j.entry.turn, Conversation: j.from.Conversation, Slot: j.slot(),
 			EndsReported: j.st.Conversation.History.EndsReported, Dir: j.call.Dir,
 			FileTool: j.call.Kind.Writes() && len(accesses) > 0, Accesses: accesses, Destroys: destroys,

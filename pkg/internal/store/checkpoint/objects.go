@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -111,6 +112,26 @@ func (s *Store) Objects() (map[Sum]int64, error) {
 		}
 	}
 	return costs, nil
+}
+
+// Share gives the store every object of another, which keeps them too.
+func (s *Store) Share(other *Store) error {
+	objects, err := other.Objects()
+	if err = cmp.Or(err, os.MkdirAll(s.objects(), 0o700)); err != nil {
+		return err
+	}
+	for sum := range objects {
+		if os.Link(other.object(sum), s.object(sum)) == nil {
+			continue
+		}
+		// The store has one already, which may be damaged, or else its disk has no hard links.
+		if content, err := other.Read(sum); err == nil {
+			if _, gap := s.save(content, math.MaxInt64); gap != NoGap {
+				return errors.New(gap.String())
+			}
+		}
+	}
+	return nil
 }
 
 // Remove deletes an object.

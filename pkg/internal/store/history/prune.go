@@ -150,13 +150,18 @@ func (h History) removeIfExpired() bool {
 	if l, err := readLedger(f); err != nil || l.Expires.IsZero() || time.Now().Before(l.Expires) {
 		return false
 	}
-	// The ledger is only emptied, and last: it stays the lock, and a killed removal is taken up again.
-	entries, _ := os.ReadDir(filepath.Dir(f.Name()))
+	h.clear()
+	return f.Truncate(0) == nil // last, so that a killed removal is taken up again
+}
+
+// clear removes all but the ledger, which stays the lock.
+func (h History) clear() {
+	dir := filepath.Dir(h.ledgerPath())
+	entries, _ := os.ReadDir(dir) // what stays is removed once it expires
 	os.RemoveAll(h.Journal().Dir)
 	for _, e := range entries {
-		if e.Name() != filepath.Base(f.Name()) {
-			os.RemoveAll(filepath.Join(filepath.Dir(f.Name()), e.Name()))
+		if path := filepath.Join(dir, e.Name()); path != h.ledgerPath() {
+			os.RemoveAll(path)
 		}
 	}
-	return f.Truncate(0) == nil
 }

@@ -51,7 +51,7 @@ func (j Journal) path(n Name) string { return filepath.Join(j.Dir, filepath.Base
 // Append adds records to a turn. Each starts on a new line, in case a full disk cut the last one short.
 func (j Journal) Append(n Name, records ...Record) error {
 	var lines []byte
-	flags := syscall.O_WRONLY | syscall.O_APPEND | syscall.O_CREAT | syscall.O_NOFOLLOW | syscall.O_CLOEXEC
+	var flags int
 	for _, r := range records {
 		data, err := json.Marshal(r)
 		if err != nil {
@@ -59,9 +59,14 @@ func (j Journal) Append(n Name, records ...Record) error {
 		}
 		lines = append(append(append(lines, "\n{\""+r.key()+"\":"...), data...), '}')
 		if _, ok := r.(Revert); ok {
-			flags |= syscall.O_SYNC // it alone knows what is about to be overwritten
+			flags = syscall.O_SYNC // it alone knows what is about to be overwritten
 		}
 	}
+	return j.write(n, lines, flags)
+}
+
+func (j Journal) write(n Name, lines []byte, flags int) error {
+	flags |= syscall.O_WRONLY | syscall.O_APPEND | syscall.O_CREAT | syscall.O_NOFOLLOW | syscall.O_CLOEXEC
 	fd, err := syscall.Open(j.path(n), flags, 0o600)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(j.Dir, 0o700) == nil {
 		fd, err = syscall.Open(j.path(n), flags, 0o600)

@@ -97,11 +97,11 @@ func (Done) key() string    { return "done" }
 
 // line is a record as it is read.
 type line struct {
-	Start   *Start   `json:"start"`
-	Call    *Call    `json:"call"`
-	Changes *Changes `json:"changes"`
-	LeftOut LeftOut  `json:"leftOut"`
-	Stop    *Stop    `json:"stop"`
-	Revert  *Revert  `json:"revert"`
-	Done    *Done    `json:"done"`
+	Start   *Start   `json:"start,omitzero"`
+	Call    *Call    `json:"call,omitzero"`
+	Changes *Changes `json:"changes,omitzero"`
+	LeftOut LeftOut  `json:"leftOut,omitzero"`
+	Stop    *Stop    `json:"stop,omitzero"`
+	Revert  *Revert  `json:"revert,omitzero"`
+	Done    *Done    `json:"done,omitzero"`
 }
