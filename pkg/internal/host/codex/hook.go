@@ -54,13 +54,13 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	return out.Reply(), nil
 }
 
-// sender says that Codex has its sandbox and its approvals, unless it was told never to ask.
+// sender says that Codex checks a call, unless it has neither its approvals nor its sandbox.
 func (x exchange) sender(abilities agent.Ability) agent.Sender {
 	from := x.Sender(abilities)
 	from.Sandboxed = x.sandboxed
-	switch x.Mode {
-	case "":
-	case "default":
+	switch {
+	case x.Mode == "":
+	case x.Mode == "default", x.onlySandboxed():
 		from.Checks = agent.Rules
 	default:
 		from.Checks = agent.Unchecked

@@ -132,11 +132,14 @@ func inClaude(own, mode string, flags ...string) setting {
 }
 
 func inCodex(own, mode string) setting {
-	flag := "--sandbox=" + own
-	if own == "bypass" {
-		flag = "--dangerously-bypass-approvals-and-sandbox"
+	flags := []string{"--sandbox=" + own}
+	switch own {
+	case "bypass":
+		flags = []string{"--dangerously-bypass-approvals-and-sandbox"}
+	case "never":
+		flags = []string{"--sandbox=workspace-write", "--config=approval_policy=never"}
 	}
-	command := append([]string{"codex", "exec", flag}, ht.Codex{}.Permissive()...)
+	command := slices.Concat([]string{"codex", "exec"}, flags, ht.Codex{}.Permissive())
 	return setting{own + "+" + mode, ht.Codex{}, codexDay, command, own == "bypass", mode}
 }
 
@@ -182,7 +185,7 @@ func TestPmodeMakesNoHostWorse(t *testing.T) {
 		inClaude("manual", "default"), inClaude("acceptEdits", "default"), inClaude("dontAsk", "default"),
 		inClaude("auto", "default"), inClaude("auto", "auto"),
 		inClaude("bypassPermissions", "default"), inClaude("bypassPermissions", "auto"),
-		inCodex("read-only", "default"), inCodex("workspace-write", "default"),
+		inCodex("read-only", "default"), inCodex("workspace-write", "default"), inCodex("never", "default"),
 		inCodex("bypass", "default"), inCodex("bypass", "auto"),
 	} {
 		t.Run(s.host.Name()+"/"+s.name, func(t *testing.T) {
