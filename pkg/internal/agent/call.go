@@ -89,6 +89,11 @@ func (j *judgement) decide(ctx context.Context, st *session.State, answer *Answe
 			return j.review.Decision
 		}
 	}
+	if j.call.Write != nil {
+		if d := g.Decide(*j.call.Write); d.Outcome == gate.Block && d.Kind != gate.KindPlan {
+			return d
+		}
+	}
 	return g.Decide(j.call.Call)
 }
 

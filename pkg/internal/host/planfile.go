@@ -4,13 +4,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/store/project"
 )
 
-// ExceptPlan returns c as bookkeeping if it only writes a plan in one of the folders where
+// ExceptPlan returns c as bookkeeping if it only writes a plan in the folder where
 // a host's own plan mode saves them, since that changes nothing of the user's.
-func ExceptPlan(c call.Call, folders ...string) call.Call {
+func ExceptPlan(c call.Call, folder string) call.Call {
 	if !c.Kind.Writes() || len(c.Paths) != 1 || filepath.Ext(c.Paths[0]) != ".md" {
 		return c
 	}
@@ -18,24 +19,24 @@ func ExceptPlan(c call.Call, folders ...string) call.Call {
 	if !filepath.IsAbs(path) && filepath.IsAbs(c.Dir) {
 		path = c.Dir + "/" + path // Join would fold a ".." that follows a link
 	}
-	for _, folder := range folders {
-		if !filepath.IsAbs(folder) || path != filepath.Join(folder, filepath.Base(path)) {
-			continue
-		}
-		if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
-			c.Kind, c.Paths = call.Meta, nil
-		}
+	if !filepath.IsAbs(folder) || path != filepath.Join(folder, filepath.Base(path)) {
+		return c
+	}
+	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
+		c.Kind, c.Paths = call.Meta, nil
 	}
 	return c
 }
 
-// Subfolder returns the folder rel below root, or "" if a project has aimed it at
-// itself or, by its name or a link, at somewhere else.
-func Subfolder(root, rel string) string {
+// ExceptProjectPlan is like [ExceptPlan] for the folder rel below root, unless a project has
+// aimed that at itself or, by its name or a link, at somewhere else.
+func ExceptProjectPlan(e *agent.Call, root, rel string) {
 	folder := filepath.Join(root, rel)
 	linked := project.Resolve(folder) != filepath.Join(project.Resolve(root), rel)
 	if !filepath.IsLocal(rel) || filepath.Clean(rel) == "." || linked {
-		return ""
+		return
 	}
-	return folder
+	if c := ExceptPlan(e.Call, folder); c.Kind != e.Kind {
+		e.Call, e.Write = c, new(e.Call)
+	}
 }

@@ -115,6 +115,9 @@ func (x exchange) gate() wire.Output {
 	}
 
 	from := x.sender(wire.Speaks)
+	if from.Planning {
+		x.exceptPlan(&e)
+	}
 	if strings.HasPrefix(x.Tool, "mcp__") {
 		// This is where "don't ask again" is saved.
 		var allowed []string

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 )
@@ -72,35 +73,37 @@ func translate(env host.Env, name, dir string, input json.RawMessage) call.Call 
 	case "PowerShell":
 		c.Kind, c.Problem = call.Unparsable, "pmode does not read PowerShell"
 	case "Agent", "Task":
-		var agent struct {
+		var task struct {
 			Isolation string `json:"isolation"`
 		}
-		if json.Unmarshal(input, &agent) != nil || agent.Isolation != "" {
+		if json.Unmarshal(input, &task) != nil || task.Isolation != "" {
 			c.Kind = call.Unknown // it makes a worktree and a branch
 		}
 	}
 	return c
 }
 
-// call lets Claude Code's own plan mode save its plan.
 func (x exchange) call() call.Call {
 	c := translate(x.Env, x.Tool, x.Dir, x.ToolInput)
 	if x.Subagent != "" && x.Tool == "TodoWrite" {
 		c.Todos = nil // this list is its own, while tasks are shared
 	}
-	if x.Mode != "plan" || !c.Kind.Writes() {
-		return c
+	return c
+}
+
+// exceptPlan lets Claude Code's own plan mode save its plan.
+func (x exchange) exceptPlan(e *agent.Call) {
+	if e.Call = host.ExceptPlan(e.Call, plansDir(x.Env)); !e.Kind.Writes() {
+		return
 	}
-	folders := []string{plansDir(x.Env)}
 	// A folder in the project may hold the user's own documents too.
-	if _, err := os.Lstat(c.Paths[0]); err != nil || x.namedAsPlan(c.Paths[0]) {
+	if _, err := os.Lstat(e.Paths[0]); err != nil || x.namedAsPlan(e.Paths[0]) {
 		var rel string
 		for _, file := range slices.Backward(settingsFiles(x.Env, x.project())) {
 			host.ReadSettings(file).Get(&rel, "plansDirectory")
 		}
-		folders = append(folders, host.Subfolder(x.project(), strings.TrimPrefix(rel, x.project()+"/")))
+		host.ExceptProjectPlan(e, x.project(), strings.TrimPrefix(rel, x.project()+"/"))
 	}
-	return host.ExceptPlan(c, folders...)
 }
 
 func plansDir(env host.Env) string { return filepath.Join(configDir(env), "plans") }

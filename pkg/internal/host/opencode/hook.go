@@ -47,7 +47,10 @@ func (Host) Answer(x host.Exchange) (any, error) {
 		e.Text = unquoted(e.Text)
 		return x.Handle(from, e), nil
 	case agent.Call:
-		e.Call, e.History = p.call(x.Env), p.history
+		e.Call, e.History = tool(p.Name).Call(x.Env, p.Name, p.Dir, p.Input), p.history
+		if p.Planning {
+			exceptPlan(x.Env, &e, p.Dir)
+		}
 		if name, ok := strings.CutPrefix(p.Name, host.ServerName+"_"); ok && p.Own {
 			host.Serve(&e, name, "", p.Input)
 		}

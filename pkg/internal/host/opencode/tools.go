@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/pmode/pmode/pkg/internal/agent"
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
 	"github.com/pmode/pmode/pkg/internal/store/project"
@@ -41,13 +42,11 @@ func tool(name string) host.Tool {
 	return host.MCPResource(name)
 }
 
-// call lets OpenCode's plan agent save its plan.
-func (p payload) call(env host.Env) call.Call {
-	c := tool(p.Name).Call(env, p.Name, p.Dir, p.Input)
-	if !p.Planning || !c.Kind.Writes() {
-		return c
+// exceptPlan lets OpenCode's plan agent save its plan.
+func exceptPlan(env host.Env, e *agent.Call, dir string) {
+	if e.Call = host.ExceptPlan(e.Call, filepath.Join(dataDir(env), "plans")); e.Kind.Writes() {
+		host.ExceptProjectPlan(e, project.Root(dir), ".opencode/plans")
 	}
-	return host.ExceptPlan(c, filepath.Join(dataDir(env), "plans"), host.Subfolder(project.Root(p.Dir), ".opencode/plans"))
 }
 
 // permission returns the permission that OpenCode is certain to check for c, or "".
