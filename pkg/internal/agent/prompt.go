@@ -33,7 +33,7 @@ func (e Prompt) isControl() bool {
 // newTurn is the action for whatever the user does that sets the model to work.
 func newTurn(st *session.State, _ *Reply) error {
 	if st.Conversation != nil {
-		st.Conversation.Turn = session.Turn{}
+		st.Conversation.Turn = session.Turn{Open: len(openSteps(st))}
 	}
 	return nil
 }

@@ -23,9 +23,11 @@ func (e Stop) handle(ctx context.Context, v visit) (Reply, error) {
 			}
 			return v.propose(steps)(st, r)
 		}
-		wasExecuting := st.Plan().Status == plan.Executing
+		before := st.Plan().Status
+		// The last step may have been marked earlier in the turn, or with the todo tool.
+		completedEarlier := before == plan.Complete && st.Conversation != nil && st.Conversation.Turn.Open > 0
 		err := markSteps(e.Text)(st, r)
-		if wasExecuting && st.Plan().Status != plan.Executing {
+		if completedEarlier || before == plan.Executing && st.Plan().Status != plan.Executing {
 			v.entry.endReason = "the plan is complete"
 		}
 		if st.Conversation != nil && st.Mode() == mode.Auto {
