@@ -33,7 +33,9 @@ func (e Command) handle(ctx context.Context, v visit) (Reply, error) {
 // parseCommand returns the action for a control prompt, or for a command of a host's own UI.
 func (s *Supervisor) parseCommand(name, arg string) (Action, error) {
 	switch name {
-	case control.Default, control.Plan, control.Auto:
+	case control.Plan:
+		return parsePlanCommand(arg)
+	case control.Default, control.Auto:
 		return switchAndSend(name, arg)
 	case control.Mode:
 		if arg == "" {
@@ -67,6 +69,19 @@ func (s *Supervisor) parseCommand(name, arg string) (Action, error) {
 		return showHelp, nil
 	}
 	return nil, fmt.Errorf("%q is not one of pmode's commands, which are:\n%s", text.Cut(name, 40), control.Help())
+}
+
+// parsePlanCommand takes a terminal's "plan execute" and the like as they are meant, and not as a task to plan.
+func parsePlanCommand(arg string) (Action, error) {
+	switch arg {
+	case control.Execute:
+		return Execute(mode.Auto), nil
+	case "show":
+		return showStatus, nil
+	case "clear":
+		return ClearPlan, nil
+	}
+	return switchAndSend(control.Plan, arg)
 }
 
 // switchAndSend returns the action that selects a mode, and passes any prompt on to the model.
