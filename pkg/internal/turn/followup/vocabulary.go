@@ -10,14 +10,15 @@ const (
 
 	// requests are questions without a question mark.
 	requests prose.Vocabulary = `please confirm, please choose, please provide, please run, please approve,
-		let me know which, let me know whether, let me know how, let me know when, let me know once, tell me, need your,
-		needs your, need you to, want me to, like me to, say the word, just say, your call, up to you, mohon,
-		tolong, silakan pilih`
+		please share, let me know which, let me know whether, let me know how, let me know when, let me know once,
+		tell me, need your, needs your, need you to, want me to, like me to, say the word, just say, your call, up to you,
+		mohon, tolong, silakan pilih`
 
 	waits prose.Vocabulary = `waiting for, waiting on, awaiting, i'll wait, i will wait, standing by, still running,
 		in the background, agents are, come in, comes in, report back, will report, be notified, once you, when you,
 		after you, until you, i'm blocked, blocked on, can't continue, cannot continue, can't proceed, cannot proceed,
-		i'll stop, i'll pause, stopping here, pausing, let's see if, let's see how, menunggu`
+		i'll stop, i'll pause, stopping here, pausing, let's see if, let's see how, your go-ahead,
+		your confirmation, your approval, as they finish, as they complete, menunggu`
 
 	// detours say that the agent has other work to do while it waits.
 	detours prose.Vocabulary = `meanwhile, meantime, while, moving on, move on, continuing with, sementara`
@@ -27,7 +28,7 @@ const (
 		moving to, on to, next up, continuing, proceeding, mari, saya perlu, saya sedang, lanjut`
 	promises   prose.Vocabulary = `i'll, i will, i'm going to, i am going to, saya akan, akan saya`
 	conditions prose.Vocabulary = `if, once, when, whenever, unless, until, as soon as, otherwise, approved,
-		you approve, jika, kalau, setelah`
+		you approve, please, jika, kalau, setelah`
 
 	// deferrals put an action off to another turn.
 	deferrals prose.Vocabulary = `later, afterwards, follow-up, next time, going forward, from now on, in future,
@@ -36,7 +37,7 @@ const (
 	// idle words follow an intention or a promise that names no work to do now.
 	idle prose.Vocabulary = `know, summarize, recap, explain, be, leave, keep, stay, hold, stop, remember, avoid, let,
 		not, need, then, repeat, resume, wait, stand, watch, monitor, check back, pick up, notify, update you, say, note,
-		mention, flag, ask, make sure to, hope`
+		report, mention, flag, ask, make sure to, hope`
 
 	// stances end in -ing and are no activity.
 	stances prose.Vocabulary = `leaving, keeping, seeing, getting, assuming, guessing, stopping, holding, skipping,
