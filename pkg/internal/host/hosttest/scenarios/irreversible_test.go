@@ -42,7 +42,7 @@ func TestClaudeAsksAboutAnIrreversibleCall(t *testing.T) {
 	r.Model.Script(ht.Shell(destroy), ht.Say("It is gone. All done."))
 	ui := r.UI("--permission-mode=acceptEdits", "--allowedTools=Bash")
 	ui.Submit("work")
-	wantText(t, "the prompt", ui.Await("Do you want to proceed"), "cannot be undone")
+	wantText(t, "the prompt", ui.Await("Do you want to proceed"), "no checkpoint reaches it")
 	wantChanges(t, r)
 	ui.Confirm("It is gone.")
 	wantChanges(t, r, "ran-destroy")
