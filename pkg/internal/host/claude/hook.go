@@ -28,6 +28,7 @@ func (Host) Refuse(payload []byte, message string) any { return wire.Refuse(payl
 
 type payload struct {
 	wire.Input
+	PromptID     string          `json:"prompt_id"`
 	ToolResponse json.RawMessage `json:"tool_response"`
 	Delta        string          `json:"delta"`
 	Server       server          `json:"mcp_server"`
@@ -109,7 +110,7 @@ func (x exchange) sender(abilities agent.Ability) agent.Sender {
 func (x exchange) project() string { return cmp.Or(x.Getenv("CLAUDE_PROJECT_DIR"), x.Dir) }
 
 func (x exchange) gate() wire.Output {
-	e := agent.Call{Call: x.call(), ID: x.CallID(), History: host.History(x.Transcript, Host{}.NewParser(x.Env))}
+	e := agent.Call{Call: x.call(), ID: x.CallID(), History: x.history}
 	if tool, ok := strings.CutPrefix(x.Tool, host.ToolPrefix); ok && x.served() {
 		host.Serve(&e, tool, x.ToolUseID, x.ToolInput)
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/pmode/pmode/pkg/internal/call"
 	"github.com/pmode/pmode/pkg/internal/host"
@@ -63,6 +64,22 @@ func (Host) Transcripts(env host.Env, root string) []string {
 func (Host) Recognizes(data []byte) bool {
 	var l line
 	return json.Unmarshal(data, &l) == nil && l.Session != "" && l.Type != ""
+}
+
+// history yields the conversation so far. Claude Code writes its transcript a moment late, and
+// a review must not miss the newest prompt. If it keeps no transcript, that never comes.
+func (x exchange) history(yield func(call.Entry, error) bool) {
+	for end := time.Now().Add(time.Second); x.promptIsUnwritten() && time.Now().Before(end); {
+		time.Sleep(20 * time.Millisecond)
+	}
+	host.History(x.Transcript, Host{}.NewParser(x.Env))(yield)
+}
+
+func (x exchange) promptIsUnwritten() bool {
+	for data := range host.Tail(x.Transcript, `"promptId":"`+x.PromptID+`"`) {
+		return host.Whole(data) != nil
+	}
+	return x.PromptID != ""
 }
 
 // NewParser implements host.Archivist.
