@@ -73,6 +73,8 @@ const typicalCommand = "git log --oneline -20 | head -5 && rg -n TODO src"
 
 type project struct{ pmode, dir string }
 
+func (p project) home() string { return p.dir + "-home" }
+
 func (p project) payload(conversation, command string) string {
 	return fmt.Sprintf(`{"session_id":%q,"transcript_path":%q,"cwd":%q,"permission_mode":"default",`+
 		`"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%q},"tool_use_id":"toolu_1"}`,
@@ -85,11 +87,13 @@ func (p project) hook(b *testing.B, conversation, command string) time.Duration 
 
 func (p project) run(b *testing.B, stdin string, argv ...string) time.Duration {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin = p.dir, []string{"HOME=" + filepath.Join(p.dir, "home"), "PATH=" + os.Getenv("PATH")}, strings.NewReader(stdin)
+	cmd.Dir, cmd.Env, cmd.Stdin = p.dir, []string{"HOME=" + p.home(), "PATH=" + os.Getenv("PATH")}, strings.NewReader(stdin)
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	elapsed := time.Since(start)
-	if err != nil || strings.Contains(stdin, typicalCommand) && !bytes.Contains(out, []byte(`"allow"`)) {
+	// A call that is stopped takes no checkpoint, and would only look fast.
+	stopped := strings.Contains(stdin, "acceptEdits") && bytes.Contains(out, []byte("permissionDecision"))
+	if err != nil || stopped || strings.Contains(stdin, typicalCommand) && !bytes.Contains(out, []byte(`"allow"`)) {
 		b.Fatalf("%s: %v: %s", argv[0], err, out)
 	}
 	return elapsed

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// repository is a project whose state lies beside it, and whose files git tracks.
+// repository is a project whose files git tracks.
 type repository struct {
 	project
 	files []string
@@ -28,7 +28,7 @@ func newRepository(b *testing.B, pmode string, files, size int) repository {
 		r.files = append(r.files, name)
 	}
 	check(b, os.MkdirAll(r.dir+"/node_modules/left", 0o755))
-	check(b, os.WriteFile(r.dir+"/.gitignore", []byte("/home\nnode_modules/\n*.log\n*.o\n.env\n/dist\n**/tmp/cache\n"), 0o644))
+	check(b, os.WriteFile(r.dir+"/.gitignore", []byte("node_modules/\n*.log\n*.o\n.env\n/dist\n**/tmp/cache\n"), 0o644))
 	time.Sleep(time.Second) // or git would distrust its index, and be slower than it is
 	r.run(b, "", "sh", "-c", "git init -q && git add . && git -c user.name=B -c user.email=b@example.com -c gc.auto=0 commit -qm Start && sync")
 	return r
@@ -38,7 +38,7 @@ func newRepository(b *testing.B, pmode string, files, size int) repository {
 func (r repository) around(b *testing.B, tool, input string, work func()) (before, after time.Duration) {
 	hook := func(event string) time.Duration {
 		return r.run(b, fmt.Sprintf(`{"session_id":"chat","cwd":%q,"permission_mode":"acceptEdits","hook_event_name":%q,`+
-			`"tool_name":%q,"tool_input":%s,"tool_use_id":"toolu_1"}`, r.dir, event, tool, input), r.pmode, "hook", "claude")
+			`"tool_name":%q,"tool_input":%s,"tool_use_id":"toolu_1"}`, r.dir, event, tool, input), r.pmode, "hook", "claude", "--host-asks")
 	}
 	before = hook("PreToolUse")
 	work()
@@ -67,7 +67,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 			b.Run("first", func(b *testing.B) {
 				var times []time.Duration
 				for b.Loop() {
-					check(b, os.RemoveAll(r.dir+"/home"))
+					check(b, os.RemoveAll(r.home()))
 					r.run(b, "", "sync")
 					first, _ := r.around(b, "Bash", `{"command":"make"}`, func() {})
 					times = append(times, first)
