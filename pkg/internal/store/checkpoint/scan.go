@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"golang.org/x/sys/unix"
 )
 
 // ErrTooSlow reports that a scan could not even list the project in its time.
@@ -48,8 +50,10 @@ func (s *Store) Scan(ctx context.Context, targets []Target) (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = os.Stat(s.objects())
 	w := s.newWalk(ctx, x)
+	if w.objectDir, err = unix.Open(s.objects(), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err == nil {
+		defer unix.Close(w.objectDir)
+	}
 	w.doubted = map[Path]bool{".": err != nil}
 	for _, t := range targets {
 		w.doubted[t.Path] = w.doubted[t.Path] || t.Tree || x.state(t.Path).Kind != Folder

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -22,6 +23,8 @@ type walk struct {
 	index *index
 	// doubted holds the paths at and below which it checks that unchanged files still have their objects.
 	doubted map[Path]bool
+	// objectDir is where it looks for those: their folder, or -1 if that cannot be opened.
+	objectDir int
 	// everything says to leave out nothing that git ignores, and to find each .git too.
 	everything bool
 
@@ -149,7 +152,7 @@ func (w *walk) lookUp(abs []byte) *entry {
 // hasObject goes by the size, which finds what a power cut or a clean-up does.
 func (w *walk) hasObject(e *entry) bool {
 	var stat unix.Stat_t
-	return statAt(unix.AT_FDCWD, w.object(e.Sum), &stat) == nil && stat.Size == e.Size
+	return statAt(w.objectDir, hex.EncodeToString(e.Sum[:]), &stat) == nil && stat.Size == e.Size
 }
 
 func (w *walk) add(f *finding) {
