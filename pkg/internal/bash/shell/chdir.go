@@ -102,7 +102,9 @@ func (w *walker) chdir(target Word) {
 }
 
 func (w *walker) moveTo(dirs values) {
-	w.spend(16 * len(dirs))
+	for _, dir := range dirs {
+		w.spend(16 + dir.size()/8) // each later command copies it
+	}
 	old := w.get(cwd)
 	w.set(visited, w.fewDirs(w.get(visited).union(old)))
 	w.set("OLDPWD", old)

@@ -152,9 +152,11 @@ func TestLimits(t *testing.T) {
 	mustParse(t, nested(MaxDepth))
 	mustParse(t, strings.Repeat("for i in 1 2; do cd a; b; cd ..; done; ", 20))
 	mustParse(t, strings.Repeat("a && ", 20_000)+"a")
+	mustParse(t, strings.Repeat("cd /home/me/work/shop/services/cart; make; cd internal; b; ", 100))
 	for name, src := range map[string]string{
 		"size":          strings.Repeat("a", MaxBytes+1),
 		"substitutions": nested(MaxDepth + 1),
+		"directories":   strings.Repeat("cd "+strings.Repeat("a", 100)+" && ", 500) + "b",
 		"subshells":     strings.Repeat("( ", MaxBytes/2),
 		"arithmetic":    "$((" + strings.Repeat("(", MaxBytes/2),
 		"wrappers":      strings.Repeat("env ", 1000) + "a",
