@@ -52,7 +52,7 @@ hosts: ## Install the agent programs locked in .ci/package-lock.json
 test-packages: ## Build the release, and try the deb, an install from git and the completions
 	$(TOOLS) bash .ci/packages
 
-bench: ## Measure the hook, the classifier and replay (takes about a quarter of an hour)
+bench: ## Measure the hook, checkpoints, try, the classifier and replay (takes about 20 minutes)
 	go test -run '^$$' -bench . -benchtime 3s -timeout 60m -p 1 ./...
 
 generate: ## Rewrite the generated files
