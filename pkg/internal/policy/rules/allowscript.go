@@ -154,5 +154,8 @@ func (cp commandPattern) runs(words []word.Word) bool {
 	if last := pattern[len(pattern)-1]; strings.HasSuffix(last, "*") && (len(pattern) == 1 || !strings.Contains(last, "/")) {
 		pattern = append(slices.Clip(pattern), "*")
 	}
+	if pattern[0] == "*" {
+		words = words[1:] // it stands for the program at least
+	}
 	return word.Match(pattern, words)
 }

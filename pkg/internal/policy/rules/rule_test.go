@@ -74,7 +74,8 @@ func FuzzMatch(f *testing.F) {
 }
 
 // FuzzRule holds every rule to two promises: what it would allow, it would also
-// deny; and a malformed one allows nothing.
+// deny; and a malformed one allows nothing. The exception is a redirection, which
+// an allow rule offers and a deny rule requires.
 func FuzzRule(f *testing.F) {
 	f.Add("bash(git push *)", "git -C x push")
 	f.Add("Bash(npm run test:*)", "npm run test:unit")
@@ -83,6 +84,8 @@ func FuzzRule(f *testing.F) {
 	f.Add("read(~/.ssh/id_*)", "cat ~/.s[s]h/*")
 	f.Add("WebFetch(domain:*.go.dev)", "https://pkg.go.dev/x")
 	f.Add("bash(", "ls")
+	f.Add("bash(make > out)", "make")
+	f.Add("bash(* build)", "build")
 	f.Fuzz(func(t *testing.T, raw, input string) {
 		rules := []Rule{{Raw: raw}}
 		for _, c := range []call.Call{
@@ -94,7 +97,7 @@ func FuzzRule(f *testing.F) {
 			s := subject(c)
 			hit := s.Forbidden(rules)
 			_, allowed := s.Allowed(rules)
-			if allowed && (hit.How == Missed || rules[0].Check() != nil) {
+			if allowed && (hit.How == Missed && !strings.ContainsAny(raw, "<>") || rules[0].Check() != nil) {
 				t.Errorf("%q allows %+v; as a deny rule it gives %+v, and Check %v", raw, c, hit, rules[0].Check())
 			}
 			s.Reached([]Glob{{Raw: raw}}, s.Files())
