@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
@@ -25,7 +24,7 @@ func (s *Supervisor) Gate(st *session.State) *gate.Gate {
 		Root:     st.Root,
 		Home:     s.Home,
 		Resolve:  project.Resolve,
-		IsDir:    isDir,
+		IsDir:    project.IsDir,
 		Git:      irreversible.Git{Branches: project.Branches, Unpushed: project.Unpushed},
 		Uncovered: func(_, destroys []effect.Access) string {
 			return s.History(st).Uncovered(context.Background(), destroys) // it has a time limit of its own
@@ -52,11 +51,6 @@ func (s *Supervisor) credentials() (patterns []string) {
 		patterns = append(patterns, h.Credentials)
 	}
 	return patterns
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func unreviewed(reason string) func(call.Call, string) gate.Decision {

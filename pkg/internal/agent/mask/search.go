@@ -126,7 +126,8 @@ func (s *search) visit(w walk, path string, isDir bool) {
 		}
 	}
 	if !isDir {
-		if w.envFiles && rules.IsEnvFile(filepath.Base(path)) && !leadsToDir(path) {
+		// A Python environment, or a link to one, is often called .env too.
+		if w.envFiles && rules.IsEnvFile(filepath.Base(path)) && !project.IsDir(path) {
 			s.hide(path, "its name")
 		}
 		return
@@ -186,12 +187,6 @@ func (s *search) hideLocked(path string) {
 // isKernels reports whether path lies in a folder of which the sandbox has its own.
 func isKernels(path string) bool {
 	return project.Holds("/dev", path) || project.Holds("/proc", path) || project.Holds("/sys", path)
-}
-
-// leadsToDir tells a link to a Python environment, which is often called .env, from a file.
-func leadsToDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // IsGenerated reports whether a folder is git's, or is filled by a package manager or a

@@ -49,6 +49,12 @@ func Holds(dir, path string) bool {
 	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
+// IsDir reports whether path is a folder, or a link to one.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // isWorkTree reports whether dir has a .git that counts. Sandboxes leave empty ones
 // behind, and in a shared folder such as /tmp anybody could make a real one.
 func isWorkTree(dir string) bool {

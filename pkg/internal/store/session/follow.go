@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -43,7 +42,7 @@ func (s Store) follow(st *State, ref Ref) error {
 // root. If that is nowhere to be found, as after a move to another disk, it guesses
 // that the project is where the host now works.
 func (s Store) whereabouts(c *Conversation, ref Ref) (dir string, sure bool) {
-	if c.Root == ref.Root && isDir(c.Root) {
+	if c.Root == ref.Root && project.IsDir(c.Root) {
 		return c.Root, true
 	}
 	if c.Fingerprint != "" {
@@ -54,10 +53,10 @@ func (s Store) whereabouts(c *Conversation, ref Ref) (dir string, sure bool) {
 		}
 	}
 	last := cmp.Or(s.lastSeen(c.Project).root, c.Root)
-	if dir = cmp.Or(project.Renamed(last, c.Fingerprint), last); isDir(dir) {
+	if dir = cmp.Or(project.Renamed(last, c.Fingerprint), last); project.IsDir(dir) {
 		return dir, true
 	}
-	if isDir(ref.Dir) {
+	if project.IsDir(ref.Dir) {
 		return ref.Root, false
 	}
 	return "", false
@@ -118,9 +117,4 @@ func rebase(dir, from, to string) string {
 		return to
 	}
 	return filepath.Join(to, strings.TrimPrefix(dir, from))
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -126,8 +126,8 @@ func TestOnlyProjectsLongGoneArePruned(t *testing.T) {
 	update(t, s, in(top, ""), func(*State) {})
 	for name, folder := range folders {
 		_, err := os.Lstat(s.conversationLink(name))
-		if want := name != "long-gone"; isDir(folder) != want || (err == nil) != want {
-			t.Errorf("%s: its folder is kept: %v, and its conversation's link: %v", name, isDir(folder), err)
+		if want := name != "long-gone"; project.IsDir(folder) != want || (err == nil) != want {
+			t.Errorf("%s: its folder is kept: %v, and its conversation's link: %v", name, project.IsDir(folder), err)
 		}
 	}
 	if sessions := len(s.Sessions()); sessions != 5 {
