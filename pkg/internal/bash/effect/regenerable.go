@@ -6,13 +6,22 @@ import "strings"
 // manager or a build makes again.
 func IsRegenerable(name string) bool {
 	switch name {
-	case "node_modules", "bower_components", "jspm_packages", ".pnpm-store", "vendor", "deps", "Pods", "elm-stuff",
+	case "node_modules", "bower_components", "jspm_packages", ".pnpm-store", "Pods", "elm-stuff",
 		".venv", "venv", ".tox", ".nox", ".eggs", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache",
-		"build", "_build", ".build", "dist", "dist-newstyle", "out", "target", "bin", "obj", "DerivedData", "zig-out",
+		"_build", ".build", "dist-newstyle", "DerivedData", "zig-out",
 		".next", ".nuxt", ".output", ".svelte-kit", ".angular", ".astro", ".docusaurus", "storybook-static", "_site",
 		".cache", ".turbo", ".parcel-cache", ".vite", ".gradle", ".dart_tool", ".stack-work", ".zig-cache",
-		"coverage", "htmlcov", ".nyc_output":
+		"htmlcov", ".nyc_output":
 		return true
 	}
-	return strings.HasSuffix(name, ".egg-info") || strings.HasPrefix(name, "cmake-build-")
+	return IsEveryday(name) || strings.HasSuffix(name, ".egg-info") || strings.HasPrefix(name, "cmake-build-")
+}
+
+// IsEveryday reports whether name is that of a regenerable folder, which people give their own too.
+func IsEveryday(name string) bool {
+	switch name {
+	case "bin", "build", "coverage", "deps", "dist", "obj", "out", "target", "vendor":
+		return true
+	}
+	return false
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/pmode/pmode/pkg/internal/bash/effect"
-	"github.com/pmode/pmode/pkg/internal/bash/word"
 	"github.com/pmode/pmode/pkg/internal/store/gitfile"
 )
 
@@ -34,16 +33,11 @@ func (at *place) classify(abs string) Gap {
 	// A rule such as "dist/*", or a .gitignore of its own, leaves out all but the folder itself.
 	emptied := at.ignores.Match(dir+"/\x01", true)
 	switch {
-	case effect.IsRegenerable(name) && (!isEveryday(name) || !emptied && at.ignores.Match(abs, true)):
+	// An everyday name counts only if a rule singles it out: data/out is part of the data.
+	case effect.IsRegenerable(name) && (!effect.IsEveryday(name) || !emptied && at.ignores.Match(abs, true)):
 		return Dependencies
 	case emptied && !at.ignored && effect.IsRegenerable(filepath.Base(dir)):
 		return Dependencies
 	}
 	return Ignored
-}
-
-// isEveryday reports whether people give their own folders this name too. Such a one is taken
-// for a build's only if a rule singles it out: data/out is part of the data.
-func isEveryday(name string) bool {
-	return word.List("bin build coverage deps dist obj out target vendor").Has(name)
 }
