@@ -51,8 +51,11 @@ func (s *Store) Scan(ctx context.Context, targets []Target) (*Scan, error) {
 		return nil, err
 	}
 	w := s.newWalk(ctx, x)
-	if w.objectDir, err = unix.Open(s.objects(), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err == nil {
-		defer unix.Close(w.objectDir)
+	w.objectDir = -1
+	objects, err := openAt(unix.AT_FDCWD, s.objects()+"/.", unix.O_RDONLY|unix.O_DIRECTORY) // it may be a link
+	if err == nil {
+		defer objects.Close()
+		w.objectDir = int(objects.Fd())
 	}
 	w.doubted = map[Path]bool{".": err != nil}
 	for _, t := range targets {
