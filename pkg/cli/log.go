@@ -126,8 +126,11 @@ func (a *app) completeTurns(takesPaths bool) cobra.CompletionFunc {
 		if takesPaths && (len(args) > 0 || strings.Contains(typed, "/")) {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
+		if len(args) > 0 {
+			return nil, directive
+		}
 		past, err := a.past(cmd.Context())
-		if err != nil || len(args) > 0 {
+		if err != nil {
 			return nil, directive
 		}
 		id, _, ofCall := strings.Cut(typed, ".")

@@ -43,7 +43,8 @@ func (s *Supervisor) Gather(ctx context.Context, h history.History, dir string) 
 		if old.Root == h.Root || !project.Holds(h.Root, old.Root) {
 			return
 		}
-		if old.Dir = s.Store.ProjectDir(old.Root); project.Root(old.Root) == h.Root {
+		if project.Root(old.Root) == h.Root {
+			old.Dir = s.Store.ProjectDir(old.Root)
 			_ = h.Absorb(ctx, old)
 		}
 	}

@@ -76,10 +76,13 @@ func (x exchange) history(yield func(call.Entry, error) bool) {
 }
 
 func (x exchange) promptIsUnwritten() bool {
+	if x.PromptID == "" {
+		return false
+	}
 	for data := range host.Tail(x.Transcript, `"promptId":"`+x.PromptID+`"`) {
 		return host.Whole(data) != nil
 	}
-	return x.PromptID != ""
+	return true
 }
 
 // NewParser implements host.Archivist.

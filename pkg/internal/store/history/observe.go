@@ -150,8 +150,8 @@ func (o *observation) scanProject(ctx context.Context) (*checkpoint.Scan, error)
 		o.addFile(c, recipients(owners, o.ledger.LastScan))
 	}
 	if len(scan.Vanished) > 0 {
+		note := notCovered(scan.Vanished, checkpoint.Dependencies)
 		for _, r := range o.commands(0) {
-			note := notCovered(scan.Vanished, checkpoint.Dependencies)
 			_ = o.Journal().Append(r.Turn, journal.LeftOut{note}) // no file depends on it
 		}
 	}
