@@ -37,8 +37,12 @@ func newRepository(b *testing.B, pmode string, files, size int) repository {
 // around returns the times of the hooks before and after a call, which work stands in for.
 func (r repository) around(b *testing.B, tool, input string, work func()) (before, after time.Duration) {
 	hook := func(event string) time.Duration {
-		return r.run(b, fmt.Sprintf(`{"session_id":"chat","cwd":%q,"permission_mode":"acceptEdits","hook_event_name":%q,`+
+		out, elapsed := r.output(b, fmt.Sprintf(`{"session_id":"chat","cwd":%q,"permission_mode":"acceptEdits","hook_event_name":%q,`+
 			`"tool_name":%q,"tool_input":%s,"tool_use_id":"toolu_1"}`, r.dir, event, tool, input), r.pmode, "hook", "claude", "--host-asks")
+		if strings.Contains(string(out), "permissionDecision") {
+			b.Fatalf("a call that is stopped takes no checkpoint, and would only look fast: %s", out)
+		}
+		return elapsed
 	}
 	before = hook("PreToolUse")
 	work()
