@@ -26,6 +26,8 @@ type Session = { id: string; root?: Session; agent?: string; model?: Model; prom
 /** A question is put to an agent that pmode has defined in a folder of its own. */
 type RoomQuestion = Question & { directory: string; agent: string };
 
+type Variant = "info" | "warning" | "error";
+
 type Rules = string | Record<string, unknown> | undefined;
 
 /** The events that OpenCode sends, but that its plugin types leave out or shape otherwise. */
@@ -41,6 +43,7 @@ const PERMISSIONS = ["bash", "edit"];
 const AGENTS = ["build", "general"];
 const REMEMBERED_PROMPTS = 50;
 const UNTIL_ANSWERED = 24 * 60 * 60_000;
+const BETWEEN_TOASTS = 250;
 
 /** Whether rules leave a permission to pmode, by neither denying it nor going into detail. */
 function isOpen(rules: Rules, permission: string): boolean {
@@ -143,16 +146,31 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 	const reasons = new Map<string, string>(); // by call, for a prompt that is to come
 	let shownFor: string | undefined; // the prompt whose reason is on the screen
 	let notices: string[] = []; // the turn's latest, since each toast takes the place of the last
+	let nextToast: ReturnType<typeof setTimeout> | undefined;
 	let lastMessageWithTool: string | undefined;
 	let prompting = new Map<string, string[]>();
 	let remembersApprovals = false;
 	let servesTools = false;
 
-	/** Shows a message for as long as it takes to read, or until the next one. */
-	function tell(message: string, variant: "info" | "warning" | "error", duration = 4000 + 50 * message.length): void {
-		if (attended)
-			client.tui.showToast({ body: { title: NAME, message, variant, duration } }).catch(() => {}); // the UI has closed
-		else printNotice(message);
+	function toast(message: string, variant: Variant, duration: number): void {
+		client.tui.showToast({ body: { title: NAME, message, variant, duration } }).catch(() => {}); // the UI has closed
+	}
+
+	/** Ends the toast on the screen, and drops one that is yet to come. */
+	function dismiss(): void {
+		clearTimeout(nextToast);
+		toast("", "info", 1);
+	}
+
+	/**
+	 * Shows a message for as long as it takes to read, or until the next one. A toast that is up when a
+	 * session's view opens is drawn under the messages, and so is any that takes its place. So the last
+	 * one ends first, and this one waits for that and for a new session's view.
+	 */
+	function tell(message: string, variant: Variant, duration = 4000 + 50 * message.length): void {
+		if (!attended) return printNotice(message);
+		dismiss();
+		nextToast = setTimeout(toast, BETWEEN_TOASTS, message, variant, duration);
 	}
 
 	async function send(session: Session, event: HookEvent): Promise<Reply> {
@@ -300,7 +318,7 @@ export const Pmode: Plugin = async ({ client, directory }): Promise<Hooks> => {
 				await idle(event.properties.sessionID).catch((error: unknown) => tell(String(error), "error"));
 			} else if (event.type === "permission.replied") {
 				remembersApprovals ||= "reply" in event.properties && event.properties.reply === "always";
-				if ("requestID" in event.properties && event.properties.requestID === shownFor) tell("", "info", 1);
+				if ("requestID" in event.properties && event.properties.requestID === shownFor) dismiss();
 			} else if (event.type === "permission.asked") {
 				const { id: permissionID, sessionID: id, permission, tool } = event.properties;
 				// A prompt has no room for a reason, so that stands beside it until it is answered.

@@ -134,6 +134,22 @@ func TestOpenCodeUI(t *testing.T) {
 	wantText(t, "the screen", ui.Await("(e.txt)"), "Plan Complete")
 }
 
+// A toast that is up while a session loads lies under its messages, and so would one that took its place.
+func TestOpenCodeNoticeIsNotCovered(t *testing.T) {
+	t.Parallel()
+	r := install(t, ht.New(t, ht.OpenCode{}), "auto")
+	r.WriteFile("~/.config/opencode/plugins/other.js", `export const Other = async ({ client }) => {
+		const greet = () => client.tui.showToast({ body: { message: "From another plugin", variant: "info" } });
+		const timer = setInterval(greet, 200);
+		return { "chat.message": async () => clearInterval(timer) };
+	};`)
+	r.Model.Script(ht.Shell("seq 9 | tee a.txt"), ht.Say("All done."))
+	ui := r.UI()
+	ui.Await("From another plugin")
+	ui.Submit("count")
+	ui.Await("This turn changed 1 file")
+}
+
 func TestOpenCodeAutoFlagApprovesNothing(t *testing.T) {
 	t.Parallel()
 	r := install(t, ht.New(t, ht.OpenCode{}), "default")
