@@ -75,18 +75,25 @@ func (t *Terminal) Await(text string) string {
 	return screen
 }
 
-// Confirm presses Enter in a dialog until the screen shows result. Some hosts ignore
-// the keys that come just after a dialog has opened.
+// Confirm presses Enter in a dialog until the screen shows result.
 func (t *Terminal) Confirm(result string) {
 	t.rig.t.Helper()
+	t.Answer("Enter", fmt.Sprintf("%q on the screen", result), func() bool { return strings.Contains(t.Screen(), result) })
+}
+
+// Answer presses a key in a dialog until done reports true, because some hosts ignore the keys that
+// come just after a dialog has opened. The screen may lag, so a second press must mean what the first
+// did: a choice's number will do, and an arrow key will not.
+func (t *Terminal) Answer(key, what string, done func() bool) {
+	t.rig.t.Helper()
 	var pressed time.Time
-	t.rig.Await(fmt.Sprintf("%q on the screen", result), func() bool {
-		shown := strings.Contains(t.Screen(), result)
-		if !shown && time.Since(pressed) > 2*time.Second {
-			t.Press("Enter")
+	t.rig.Await(what, func() bool {
+		answered := done()
+		if !answered && time.Since(pressed) > 2*time.Second {
+			t.Press(key)
 			pressed = time.Now()
 		}
-		return shown
+		return answered
 	})
 }
 

@@ -74,15 +74,8 @@ func TestClaudeRemembersAnAnswerInPlanMode(t *testing.T) {
 	r.Model.Script(ht.MCP("notes", "add", nil), ht.MCP("notes", "add", nil), ht.Say("Both are noted."))
 	ui := r.UI("--permission-mode=manual")
 	ui.Submit("take notes")
-	ui.Await("don't ask again")
-	r.Await("the second answer to be selected", func() bool {
-		selected := strings.Contains(ui.Screen(), "❯ 2.")
-		if !selected {
-			ui.Press("Down")
-		}
-		return selected
-	})
-	ui.Press("Enter")
+	ui.Await("2. Yes, and don't ask again")
+	ui.Answer("2", "the first call to run", func() bool { return len(r.Model.Results()) > 0 })
 	ui.Await("Both are noted.")
 	wantResults(t, r, "noted", "noted")
 }
