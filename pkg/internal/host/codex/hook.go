@@ -26,6 +26,7 @@ const acceptPrompt = "Implement the plan."
 type exchange struct {
 	host.Exchange
 	wire.Input
+	checks agent.Checks
 }
 
 // Answer implements host.Host.
@@ -34,6 +35,7 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	if err := x.Decode(&x.Input); err != nil {
 		return nil, err
 	}
+	x.checks = x.ownChecks()
 	var out wire.Output
 	switch x.Event {
 	case "":
@@ -54,17 +56,21 @@ func (Host) Answer(raw host.Exchange) (any, error) {
 	return out.Reply(), nil
 }
 
-// sender says that Codex checks a call, unless it has neither its approvals nor its sandbox.
-func (x exchange) sender(abilities agent.Ability) agent.Sender {
-	from := x.Sender(abilities)
-	from.Sandboxed = x.sandboxed
+// ownChecks says that Codex checks a call, unless it has neither its approvals nor its sandbox.
+// It may read the transcript.
+func (x exchange) ownChecks() agent.Checks {
 	switch {
 	case x.Mode == "":
+		return 0
 	case x.Mode == "default", x.onlySandboxed():
-		from.Checks = agent.Rules
-	default:
-		from.Checks = agent.Unchecked
+		return agent.Rules
 	}
+	return agent.Unchecked
+}
+
+func (x exchange) sender(abilities agent.Ability) agent.Sender {
+	from := x.Sender(abilities)
+	from.Checks, from.Sandboxed = x.checks, x.sandboxed
 	return from
 }
 
